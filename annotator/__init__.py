@@ -1,0 +1,1 @@
+"""LongTail Annotator: watch, answer aloud, draw, export."""

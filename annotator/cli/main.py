@@ -1,0 +1,68 @@
+"""Puts the commands together, and turns a user's mistake into a sentence."""
+
+import sys
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from annotator.cli import annotating, releasing, scenarios, serving, terminal
+from store.errors import LongtailError
+
+app = typer.Typer(
+    help="Make driving-reasoning datasets: watch, answer aloud, draw, export.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+app.command()(scenarios.demo)
+app.command()(serving.serve)
+app.command("import")(scenarios.import_)
+app.command()(scenarios.status)
+app.command()(annotating.questions)
+app.command()(annotating.answer)
+app.command()(annotating.transcribe)
+app.command()(annotating.reference)
+app.command()(releasing.export)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(version("longtail-annotator"))
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    context: typer.Context,
+    project: Annotated[
+        Path | None,
+        typer.Option(
+            envvar="LONGTAIL_PROJECT",
+            metavar="DIR",
+            help="The project's folder; by default ./longtail-project, and ./longtail-demo for demo.",
+        ),
+    ] = None,
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    context.obj = project
+
+
+def run() -> None:
+    try:
+        app()
+    except LongtailError as error:
+        terminal.warn(str(error))
+    except OSError as error:
+        terminal.warn(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+    except Exception as error:
+        from sqlalchemy.exc import DatabaseError  # only now, since --help must not load it
+
+        if not isinstance(error, DatabaseError):
+            raise
+        terminal.warn(f"The project's database refused this ({error.orig}); the step was not stored.")
+    sys.exit(1)

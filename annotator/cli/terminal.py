@@ -1,0 +1,72 @@
+"""What the commands share: their project, their options, and how they print."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from store.vocabulary import Language
+
+if TYPE_CHECKING:
+    from annotator.project import Project
+
+DEFAULT_PROJECT = Path("longtail-project")
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+ScenarioId = Annotated[str, typer.Argument(metavar="ID", help="The scenario.")]
+LanguageOption = Annotated[Language, typer.Option("--language", case_sensitive=False)]
+Author = Annotated[
+    str | None, typer.Option("--as", metavar="NAME", help="The author; by default your login name.")
+]
+
+
+def project_folder(context: typer.Context, default: Path = DEFAULT_PROJECT) -> Path:
+    return Path(context.obj or default).expanduser()
+
+
+def open_project(context: typer.Context, *, create: bool = False) -> "Project":
+    from annotator.work import projects
+
+    return projects.open_project(project_folder(context), create=create)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, ensure_ascii=False), flush=True)
+
+
+def warn(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+@contextmanager
+def progress_bar(description: str, *, in_bytes: bool = False) -> Iterator[Callable[[int, int], None]]:
+    """Yields a function of (done, total). The bar appears on stderr at its first call."""
+    from rich import console, progress
+
+    count = progress.DownloadColumn() if in_bytes else progress.MofNCompleteColumn()
+    columns = (
+        description,
+        progress.BarColumn(),
+        count,
+        progress.TimeRemainingColumn(elapsed_when_finished=True),
+    )
+    bar = progress.Progress(*columns, console=console.Console(stderr=True), redirect_stdout=False)
+    task = bar.add_task(description)
+
+    def update(done: int, total: int) -> None:
+        bar.start()
+        bar.update(task, completed=done, total=total)
+
+    try:
+        yield update
+    finally:
+        if bar.live.is_started:
+            bar.stop()

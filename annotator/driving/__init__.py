@@ -1,0 +1,1 @@
+"""Kinematics, actions, questions, paths, cameras and scores, as pure functions."""

@@ -1,0 +1,68 @@
+"""Words the five questions, from one locale file a language."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib import resources
+from typing import Any
+
+from annotator.driving.actions import ACTIONS_OF_QUESTION
+from annotator.driving.kinematics import FIRST_3S, LAST_2S, PAST, Window
+from store.vocabulary import Action, Language
+
+WINDOWS = {1: PAST, 2: FIRST_3S, 3: FIRST_3S, 4: LAST_2S, 5: LAST_2S}
+
+
+@dataclass(frozen=True)
+class Question:
+    number: int
+    action: Action | None
+    before: str
+    subject: str  # the instruction or the action's phrase, which pages stress
+    after: str
+
+    @property
+    def text(self) -> str:
+        return self.before + self.subject + self.after
+
+    @property
+    def window(self) -> Window:
+        return WINDOWS[self.number]
+
+
+def questions(instruction: str, actions: Mapping[int, Action], language: Language) -> list[Question]:
+    """Question 1, and one for each action."""
+    return [question(number, instruction, actions.get(number), language) for number in (1, *sorted(actions))]
+
+
+def question(number: int, instruction: str, action: Action | None, language: Language) -> Question:
+    """An instruction that the locale does not know stays as it was written."""
+    locale = _locale(language)
+    if action is None:
+        subject = locale["instructions"].get(_plain(instruction), instruction.strip().removesuffix("."))
+    else:
+        subject = locale["actions"][action]
+    before, after = locale["questions"][str(number)].split("{}")
+    return Question(number, action, before, subject, after)
+
+
+def language_name(language: Language) -> str:
+    """In the language itself."""
+    return str(_locale(language)["name"])
+
+
+def recognise(english_phrase: str, number: int) -> Action | None:
+    """The action that an imported trace names for a question, if it uses one of our phrases."""
+    phrases = _locale(Language.ENGLISH)["actions"]
+    candidates = ACTIONS_OF_QUESTION[number]
+    return next((action for action in candidates if phrases[action] == _plain(english_phrase)), None)
+
+
+def _plain(phrase: str) -> str:
+    return " ".join(phrase.casefold().split()).removesuffix(".")
+
+
+@cache
+def _locale(language: Language) -> dict[str, Any]:
+    return tomllib.loads((resources.files(__package__) / "locales" / f"{language}.toml").read_text("utf-8"))

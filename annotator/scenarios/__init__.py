@@ -1,0 +1,1 @@
+"""How scenarios get into a project."""

@@ -1,0 +1,1 @@
+"""Synthetic scenarios, rendered on the spot."""

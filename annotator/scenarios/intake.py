@@ -1,0 +1,136 @@
+"""Stores an incoming scenario whole, or fills in what a stored one lacks. It never replaces anything."""
+
+from collections import Counter
+
+import numpy as np
+from sqlmodel import Session
+
+from annotator.driving import questions
+from annotator.driving.actions import Thresholds
+from annotator.project import Project
+from annotator.scenarios import actions, clips
+from annotator.scenarios.incoming import Incoming
+from store import answers, references, scenarios
+from store.errors import LongtailError
+from store.tables import Answer, Reference, Scenario
+from store.vocabulary import AnswerOrigin, Language, ReferenceOrigin, Split
+
+_SAME_PAST_M = 0.001  # above what 32-bit floats round away
+
+
+def add(project: Project, incoming: Incoming) -> Counter[str]:
+    """Counts what was added: scenarios, frames, futures, references, answers; and traces_skipped."""
+    with project.database.reading() as session:
+        _stored_match(session, incoming)
+        stored_clips = scenarios.clips(session, incoming.id)
+    # The slow part comes before the transaction, so that experts can save meanwhile.
+    new_clips, restored_frames = clips.write_files(project, incoming, stored_clips)
+
+    added = Counter(frames=restored_frames)
+    with project.database.writing() as session:
+        scenario = _stored_match(session, incoming)
+        if scenario is None:
+            scenario = _new_scenario(incoming)
+            session.add(scenario)
+            session.flush()
+            added["scenarios"] = 1
+        if scenario.future is None and incoming.future:
+            scenario.future = incoming.future
+            added["futures"] = 1
+        for clip in new_clips:
+            session.merge(clip)
+            added["frames"] += len(clip.past) + len(clip.future)
+        added["references"] = _add_references(session, incoming)
+        added += _add_traces(session, scenario, incoming, project.settings.thresholds)
+    return +added
+
+
+def _stored_match(session: Session, incoming: Incoming) -> Scenario | None:
+    if scenarios.is_synthetic(session) not in (None, incoming.source["synthetic"]):
+        raise LongtailError("synthetic and real scenarios never share a project; name another with --project")
+    scenario = session.get(Scenario, incoming.id)
+    if scenario and not np.allclose(scenario.past, incoming.past, rtol=0, atol=_SAME_PAST_M):
+        raise LongtailError("conflict: the project has this id with another past, and keeps its own")
+    if scenario and incoming.split not in (None, scenario.split):
+        raise LongtailError(
+            f"conflict: the project has this id in the {scenario.split} split, and keeps it there"
+        )
+    return scenario
+
+
+def _new_scenario(incoming: Incoming) -> Scenario:
+    return Scenario(
+        id=incoming.id,
+        split=incoming.split or Split.TRAIN,
+        instruction=incoming.instruction,
+        types=list(map(str, incoming.types)),
+        past=incoming.past,
+        rig=incoming.rig,
+        source=incoming.source,
+    )
+
+
+def _add_references(session: Session, incoming: Incoming) -> int:
+    stored = references.current(session, incoming.id)
+    missing = [
+        Reference(
+            scenario_id=incoming.id,
+            category=category,
+            waypoints=waypoints,
+            origin=ReferenceOrigin.IMPORTED,
+            is_current=True,
+        )
+        for category, waypoints in incoming.references.items()
+        if category not in stored
+    ]
+    session.add_all(missing)
+    return len(missing)
+
+
+def _add_traces(
+    session: Session, scenario: Scenario, incoming: Incoming, thresholds: Thresholds
+) -> Counter[str]:
+    stored = [answer for answer, _ in answers.of_scenario(session, scenario.id)]
+    imported = {(answer.language, answer.number): answer for answer in stored if answer.author_id is None}
+    # Beside someone's own trace, an imported one could take its place in the release.
+    taken = {answer.language for answer in stored if answer.author_id} - {key[0] for key in imported}
+    traces = {language: trace for language, trace in incoming.traces.items() if language not in taken}
+
+    phrases = {number: reason.action_phrase for number, reason in traces.get(Language.ENGLISH, {}).items()}
+    phrases |= {n: a.action_phrase for (language, n), a in imported.items() if language is Language.ENGLISH}
+    if phrases or not scenarios.actions(session, scenario.id):
+        actions.assign(session, scenario, thresholds, phrases)
+    action_of = scenarios.actions(session, scenario.id)
+    asked = {
+        (language, question.number): question.text
+        for language in traces
+        for question in questions.questions(scenario.instruction, action_of, language)
+    }
+
+    added = Counter(traces_skipped=len(incoming.traces) - len(traces))
+    for language, trace in traces.items():
+        for number, reason in trace.items():
+            earlier = imported.get((language, number))
+            if earlier and (earlier.text or not reason.text):
+                continue
+            if earlier:  # an action whose reason was missing
+                earlier.is_current = False
+                session.flush()
+            session.add(
+                Answer(
+                    scenario_id=scenario.id,
+                    language=language,
+                    number=number,
+                    author_id=None,
+                    question=asked.get((language, number), ""),
+                    instruction=scenario.instruction,
+                    action=action_of.get(number),
+                    action_phrase=reason.action_phrase,
+                    saw_future=False,
+                    text=reason.text,
+                    origin=AnswerOrigin.IMPORTED,
+                    is_current=True,
+                )
+            )
+            added["answers"] += bool(reason.text)
+    return added

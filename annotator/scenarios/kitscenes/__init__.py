@@ -1,0 +1,1 @@
+"""Reads parquet files in the KITScenes format."""

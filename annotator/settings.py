@@ -1,0 +1,59 @@
+"""A project's settings: longtail.toml, overruled by LONGTAIL_* in the environment."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
+
+from annotator.driving.actions import Thresholds
+from store.errors import LongtailError
+from store.vocabulary import Split
+
+FILE_NAME = "longtail.toml"
+TEMPLATE = """\
+# Settings of this project, shown with their defaults. Each can also come from the environment: LONGTAIL_MODEL.
+
+# A Whisper model on huggingface.co, or a folder with one.
+# model = "openai/whisper-small"
+
+# Splits whose futures and reasoning stay out of a release.
+# withheld_splits = ["test"]
+
+# Height of the rig's origin above the road, where the rig does not state it, as KITScenes' does not.
+# rig_height_m = 1.55
+
+# Where the classes of speed and steering begin. A change touches only unanswered scenarios.
+[thresholds]
+""" + "".join(f"# {name} = {value}\n" for name, value in vars(Thresholds()).items())
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="LONGTAIL_", env_nested_delimiter="__", env_ignore_empty=True
+    )
+
+    model: str = "openai/whisper-small"
+    withheld_splits: frozenset[Split] = frozenset({Split.TEST})
+    rig_height_m: float = Field(default=1.55, gt=0, lt=10)
+    thresholds: Thresholds = Thresholds()
+    database_url: str | None = None
+
+    @classmethod
+    def settings_customise_sources(cls, settings_cls: Any, *_: Any, **sources: Any) -> tuple[Any, ...]:
+        return sources["env_settings"], sources["init_settings"]
+
+    @classmethod
+    def load(cls, path: Path) -> "Settings":
+        """The file need not exist."""
+        try:
+            return cls(**(tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}))
+        except ValidationError as error:
+            first = error.errors()[0]
+            setting = ".".join(map(str, first["loc"]))
+            raise LongtailError(f"{path} or LONGTAIL_* variables: {setting}: {first['msg']}") from error
+        except SettingsError as error:
+            raise LongtailError(f"LONGTAIL_* variables: {error}; write a list as JSON") from error
+        except ValueError as error:
+            raise LongtailError(f"{path}: not valid TOML in UTF-8 ({error})") from error

@@ -1,0 +1,76 @@
+"""Saves typed and corrected answers, and their drafts."""
+
+import re
+from dataclasses import dataclass
+
+from annotator.project import Project
+from annotator.work.asking import Slot, ask
+from store import answers, drafts, people, revisions, scenarios
+from store.errors import LongtailError
+from store.tables import Answer
+from store.vocabulary import AnswerOrigin
+
+MAX_CHARACTERS = 20_000  # twice what ten minutes of speech hold
+_NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Seen:
+    """What a page showed when its user began to type."""
+
+    answer_id: int | None
+    take_id: str | None  # the latest take, whose transcript may still have been on its way
+
+
+@dataclass(frozen=True)
+class Saved:
+    answer_id: int  # of the answer that is now current
+    conflict: str | None = None  # that answer's text, if it is not the one just saved
+
+
+def save(project: Project, slot: Slot, text: str, seen: Seen | None = None) -> Saved:
+    """If the answer has changed since it was seen, both versions are kept and the other stays current."""
+    text = _checked(text).strip()
+    if not text:
+        raise LongtailError("An answer needs some text.")
+    with project.database.writing() as session:
+        asked = ask(session, slot)
+        current = answers.current(session, asked)
+        if not (current and (current.text, current.question) == (text, asked.question)):
+            revision = Answer(
+                **asked.as_asked(),
+                text=text,
+                origin=AnswerOrigin.TYPED,
+                take_id=current.take_id if current else None,
+            )
+            is_conflict = current is not None and seen is not None and not _was_seen(current, seen)
+            revisions.add(session, revision, current, takes_over=not is_conflict)
+            if current and is_conflict:
+                return Saved(current.id, conflict=current.text)
+            current = revision
+        drafts.put(session, people.find(session, slot.author), slot.scenario_id, slot.draft_key, None)
+        return Saved(current.id)
+
+
+def keep_draft(project: Project, slot: Slot, text: str | None, seen: Seen) -> None:
+    """None drops the draft."""
+    content = None if text is None else {"text": _checked(text), "seen": vars(seen)}
+    with project.database.writing() as session:
+        scenarios.get(session, slot.scenario_id)
+        drafts.put(
+            session, people.find_or_add(session, slot.author), slot.scenario_id, slot.draft_key, content
+        )
+
+
+def _was_seen(current: Answer, seen: Seen) -> bool:
+    return current.id == seen.answer_id or (
+        current.origin is AnswerOrigin.SPOKEN and current.take_id == seen.take_id
+    )
+
+
+def _checked(text: str) -> str:
+    if len(text) > MAX_CHARACTERS:
+        raise LongtailError(f"An answer can have {MAX_CHARACTERS:,} characters; this one has {len(text):,}.")
+    if _NOT_TEXT.search(text):
+        raise LongtailError("The answer holds bytes that are not text. Is it in UTF-8?")
+    return text

@@ -1,0 +1,59 @@
+"""All that a page needs to play a scenario. The browser only draws it."""
+
+from typing import Any
+
+import numpy as np
+
+from annotator.driving.cameras import Calibration, car_from_world
+from annotator.driving.kinematics import KMH_PER_MPS, STEP_S, T0_INDEX, Floats, Track
+from annotator.project import Project
+from annotator.scenarios import previews
+from store import scenarios
+from store.tables import Clip, Scenario
+from store.vocabulary import Camera
+
+
+def playback(project: Project, scenario_id: str) -> dict[str, Any]:
+    """Lists run over the steps of the scenario's track."""
+    with project.database.reading() as session:
+        scenario = scenarios.get(session, scenario_id)
+        clips = scenarios.clips(session, scenario_id)
+    track = Track.through(scenario.past, scenario.future)
+    steps = np.arange(len(track.xy_m))
+    settled = np.maximum(steps, scenario.source["unsettled_steps"])
+    # Cameras look along +x at t0 by definition, even where the car travels a little to one side.
+    heading_rad = track.heading_rad - track.heading_rad[T0_INDEX]
+    last_filmed = T0_INDEX + max((len(clip.future) for clip in clips.values()), default=0)
+    return {
+        "id": scenario.id,
+        "instruction": scenario.instruction,
+        "types": [name.partition(" ")[2] for name in scenario.types],
+        "split": scenario.split,
+        "is_synthetic": scenario.source["synthetic"],
+        "step_s": STEP_S,
+        "t0": T0_INDEX,
+        "last_filmed": last_filmed,
+        "xy_m": track.xy_m.tolist(),
+        "heading_rad": track.heading_rad.round(4).tolist(),
+        "speed_kmh": (track.speed_mps[settled] * KMH_PER_MPS).round(1).tolist(),
+        "frames": {camera: _frames(clip, len(steps)) for camera, clip in clips.items()},
+        "front_from_road": _front_from_road(project, scenario, track, heading_rad[: last_filmed + 1]),
+    }
+
+
+def _frames(clip: Clip, step_count: int) -> list[str]:
+    """Counted from t0, since the past can have a frame more or less than the track has points."""
+    names = clip.past + clip.future
+    indices = np.clip(np.arange(step_count) - T0_INDEX + len(clip.past) - 1, 0, len(names) - 1)
+    return [f"{previews.width_px(clip.camera)}/{names[index]}" for index in indices]
+
+
+def _front_from_road(
+    project: Project, scenario: Scenario, track: Track, heading_rad: Floats
+) -> list[Any] | None:
+    """For each filmed step, the (3, 4) matrix from the road at t0 to the front image."""
+    if Camera.FRONT not in scenario.rig["cameras"]:
+        return None
+    front = Calibration.in_rig(scenario.rig, Camera.FRONT, project.settings.rig_height_m).image_from_road
+    poses = zip(track.xy_m, heading_rad, strict=False)
+    return [(front @ car_from_world(xy_m, heading)).round(6).tolist() for xy_m, heading in poses]

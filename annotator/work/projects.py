@@ -1,0 +1,36 @@
+"""Opens a project for work, and says how far it has come."""
+
+import getpass
+from pathlib import Path
+from typing import TypedDict
+
+from annotator.project import Project
+from annotator.scenarios import actions
+from store import answers, references, scenarios, takes
+
+
+class Status(TypedDict):
+    scenarios: int
+    answers: int
+    references: int
+    takes_waiting: int
+
+
+def open_project(folder: Path, *, create: bool = False) -> Project:
+    project = Project.open(folder, create=create)
+    actions.follow_thresholds(project)
+    return project
+
+
+def default_author() -> str:
+    return getpass.getuser()
+
+
+def status(project: Project) -> Status:
+    with project.database.reading() as session:
+        return Status(
+            scenarios=scenarios.count(session),
+            answers=answers.count(session),
+            references=references.count(session),
+            takes_waiting=takes.count_waiting(session),
+        )

@@ -1,0 +1,59 @@
+"""Records takes piece by piece. Every step can be repeated, so a recorder may simply try again."""
+
+import itertools
+import uuid
+
+from sqlmodel import Session
+
+from annotator.project import Project
+from annotator.work.asking import Slot, ask
+from store import answers, takes
+from store.errors import LongtailError
+from store.tables import Chunk, Take
+from store.vocabulary import TakeState
+
+
+def begin(project: Project, slot: Slot, take_id: str) -> None:
+    with project.database.writing() as session:
+        if session.get(Take, take_id) is None:
+            session.add(_new_take(session, slot, take_id))
+
+
+def add_chunk(project: Project, take_id: str, sequence: int, audio: bytes) -> None:
+    """Chunks count from 0, and may come in any order."""
+    with project.database.writing() as session:
+        take = takes.get(session, take_id)
+        if session.get(Chunk, (take_id, sequence)) is None:
+            session.add(Chunk(take_id=take_id, sequence=sequence, audio=audio))
+            # Someone ended it from another tab; its own recorder will end it again, with more to hear.
+            take.state, take.worker_id, take.attempts = TakeState.RECORDING, None, 0
+
+
+def end(project: Project, take_id: str, chunk_count: int | None = None) -> None:
+    """Queues the take. Without a count, takes what has arrived from a recorder that is gone."""
+    with project.database.writing() as session:
+        take = takes.get(session, take_id)
+        arrived = takes.sequences(session, take_id)
+        # A gap would go unnoticed later: the decoder just skips it.
+        unbroken = next(sequence for sequence in itertools.count() if sequence not in arrived)
+        if unbroken < (chunk_count or 1):
+            raise LongtailError(f"Piece {unbroken + 1} of this recording has not arrived.")
+        if take.state is TakeState.RECORDING:
+            take.state = TakeState.WAITING
+
+
+def add_whole(project: Project, slot: Slot, audio: bytes) -> str:
+    """Stores an audio file as a waiting take, and returns its id."""
+    with project.database.writing() as session:
+        take = _new_take(session, slot, uuid.uuid4().hex)
+        take.state = TakeState.WAITING
+        session.add(take)
+        session.flush()
+        session.add(Chunk(take_id=take.id, sequence=0, audio=audio))
+    return take.id
+
+
+def _new_take(session: Session, slot: Slot, take_id: str) -> Take:
+    asked = ask(session, slot)
+    current = answers.current(session, asked)
+    return Take(**asked.as_asked(), id=take_id, replaces_id=current.id if current else None)

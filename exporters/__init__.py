@@ -1,0 +1,1 @@
+"""Writes releases from plain rows."""

@@ -1,0 +1,1 @@
+"""What a project keeps: its vocabulary, tables, migrations, queries and frame files."""

@@ -1,0 +1,46 @@
+"""Frame files, named by their content: a name never comes from a user, and never changes its meaning."""
+
+import hashlib
+import os
+import re
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+
+from store.errors import LongtailError
+
+_NAME = re.compile(r"[0-9a-f]{32}\.(jpg|png|webp)")
+
+
+def frame_name(image: bytes, extension: str) -> str:
+    return f"{hashlib.sha256(image).hexdigest()[:32]}.{extension}"
+
+
+@dataclass(frozen=True)
+class FrameFolder:
+    root: Path
+    durable: bool
+    """Whether a file must be on the disk before it appears. A cache can do without."""
+
+    def path(self, name: str) -> Path:
+        if not _NAME.fullmatch(name):
+            raise LongtailError(f"{name!r} is not the name of a frame.")
+        return self.root / name[:2] / name
+
+    def has(self, name: str) -> bool:
+        return self.path(name).exists()
+
+    def add(self, name: str, image: bytes) -> None:
+        """The file appears whole or not at all."""
+        path = self.path(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = path.with_name(f"{uuid.uuid4().hex}.partial")
+        try:
+            with partial.open("wb") as file:
+                file.write(image)
+                if self.durable:
+                    file.flush()
+                    os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)

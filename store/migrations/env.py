@@ -1,0 +1,6 @@
+"""Alembic's entry point. Runs inside the transaction of store.database, so a migration is all or nothing."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"], transactional_ddl=True)
+context.run_migrations()

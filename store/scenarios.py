@@ -1,0 +1,75 @@
+"""Queries about scenarios, their clips and their actions."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import ColumnElement, exists, func
+from sqlmodel import Session, col, select
+
+from store.errors import LongtailError
+from store.tables import Answer, Clip, Scenario, ScenarioAction, Take
+from store.vocabulary import Action, Camera
+
+HAS_FUTURE = col(Scenario.future).is_not(None)
+
+
+def get(session: Session, scenario_id: str) -> Scenario:
+    if scenario := session.get(Scenario, scenario_id):
+        return scenario
+    example = session.exec(select(func.min(Scenario.id))).one()
+    hint = f" Its ids look like {example}; leading zeros matter." if example else ""
+    raise LongtailError(f"This project has no scenario {scenario_id!r}.{hint}")
+
+
+def count(session: Session, *conditions: ColumnElement[bool]) -> int:
+    return session.exec(select(func.count()).select_from(Scenario).where(*conditions)).one()
+
+
+def titles(session: Session) -> dict[str, str]:
+    """Every id, in order, with its instruction."""
+    return dict(session.exec(select(Scenario.id, Scenario.instruction).order_by(Scenario.id)).all())
+
+
+def ids_with_frames(session: Session) -> set[str]:
+    return set(session.exec(select(Clip.scenario_id).distinct()))
+
+
+def first_after(session: Session, after_id: str | None, *conditions: ColumnElement[bool]) -> str | None:
+    """The next id that meets the conditions, going round to the start; never after_id itself."""
+    query = select(Scenario.id).where(*conditions).order_by(Scenario.id).limit(1)
+    if after_id is None:
+        return session.exec(query).first()
+    later = session.exec(query.where(Scenario.id > after_id)).first()
+    return later or session.exec(query.where(Scenario.id < after_id)).first()
+
+
+def is_synthetic(session: Session) -> bool | None:
+    """Whether the project's scenarios are, which is the same for all. None in an empty project."""
+    scenario = session.exec(select(Scenario).limit(1)).first()
+    return scenario.source["synthetic"] if scenario else None
+
+
+def clips(session: Session, scenario_id: str) -> dict[Camera, Clip]:
+    return {clip.camera: clip for clip in session.exec(select(Clip).where(Clip.scenario_id == scenario_id))}
+
+
+def actions(session: Session, scenario_id: str) -> dict[int, Action]:
+    """By question number; empty where the future is withheld."""
+    rows = session.exec(select(ScenarioAction).where(ScenarioAction.scenario_id == scenario_id))
+    return {row.number: row.action for row in rows}
+
+
+def numbers_with_work(session: Session, scenario_id: str) -> set[int]:
+    """The questions whose action an answer or a take relies on."""
+    return {
+        number
+        for table in (Answer, Take)
+        for number in session.exec(
+            select(table.number).where(table.scenario_id == scenario_id, col(table.action).is_not(None))
+        )
+    }
+
+
+def unanswered_classified_otherwise(session: Session, thresholds: str) -> Sequence[Scenario]:
+    outdated = select(ScenarioAction.scenario_id).where(ScenarioAction.thresholds != thresholds)
+    unanswered = (~exists().where(col(table.scenario_id) == Scenario.id) for table in (Answer, Take))
+    return session.exec(select(Scenario).where(col(Scenario.id).in_(outdated), *unanswered)).all()

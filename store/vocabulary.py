@@ -1,0 +1,84 @@
+"""The fixed words of the dataset. Needs only the standard library, so every layer may use it."""
+
+from enum import StrEnum
+
+QUESTION_NUMBERS = (1, 2, 3, 4, 5)
+
+
+class Language(StrEnum):
+    ENGLISH = "en"
+    SPANISH = "es"
+    CHINESE = "zh"
+
+
+class Split(StrEnum):
+    TRAIN = "train"
+    VAL = "val"
+    TEST = "test"
+
+
+class Camera(StrEnum):
+    FRONT = "front"
+    FRONT_LEFT = "front_left"
+    FRONT_RIGHT = "front_right"
+    REAR = "rear"
+    REAR_LEFT = "rear_left"
+    REAR_RIGHT = "rear_right"
+
+
+class ScenarioType(StrEnum):
+    SELECTED = "0 specifically selected"
+    HEAVY_RAIN = "1 heavy rain"
+    CONSTRUCTION = "2 construction zone"
+    LANE_CHANGE = "3 overtake or lane change"
+    INTERSECTION = "4 intersection"
+    NIGHT = "5 nighttime"
+    SNOW = "6 snow & wintry mix"
+
+
+class Category(StrEnum):
+    EXPERT_LIKE = "expert_like"
+    WRONG_SPEED = "wrong_speed"
+    NEGLECT_INSTRUCTION = "neglect_instruction"
+    OFF_ROAD = "off_road"
+    CRASH = "crash"
+
+
+class Action(StrEnum):
+    DECELERATE_STRONGLY = "decelerate_strongly"
+    DECELERATE_SLIGHTLY = "decelerate_slightly"
+    MAINTAIN = "maintain"
+    ACCELERATE_SLIGHTLY = "accelerate_slightly"
+    ACCELERATE_STRONGLY = "accelerate_strongly"
+    SHARP_RIGHT = "sharp_right"
+    SLIGHT_RIGHT = "slight_right"
+    STRAIGHT = "straight"
+    SLIGHT_LEFT = "slight_left"
+    SHARP_LEFT = "sharp_left"
+
+
+class AnswerOrigin(StrEnum):
+    SPOKEN = "spoken"
+    TYPED = "typed"
+    IMPORTED = "imported"
+
+
+class ReferenceOrigin(StrEnum):
+    DRAWN = "drawn"
+    FILE = "file"
+    IMPORTED = "imported"
+
+
+class TakeState(StrEnum):
+    RECORDING = "recording"
+    WAITING = "waiting"
+    TRANSCRIBED = "transcribed"
+    NOTHING_HEARD = "nothing_heard"
+    FAILED = "failed"
+
+
+class WorkerState(StrEnum):
+    STARTING = "starting"
+    DOWNLOADING = "downloading"
+    READY = "ready"
+    NO_MODEL = "no_model"

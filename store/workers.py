@@ -1,0 +1,24 @@
+"""Queries about the processes that transcribe."""
+
+from datetime import timedelta
+
+from sqlalchemy import ColumnElement, delete
+from sqlmodel import Session, col, select
+
+from store.tables import Worker, now
+
+LEASE = timedelta(seconds=10)
+
+
+def is_alive() -> ColumnElement[bool]:
+    return col(Worker.seen_at) > now() - LEASE
+
+
+def report(session: Session, worker: Worker) -> None:
+    """Stores the worker's state, which renews its lease."""
+    session.exec(delete(Worker).where(~is_alive(), col(Worker.id) != worker.id))
+    session.merge(worker).seen_at = now()
+
+
+def latest(session: Session) -> Worker | None:
+    return session.exec(select(Worker).where(is_alive()).order_by(col(Worker.seen_at).desc())).first()

@@ -8,12 +8,12 @@ from pydantic import Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from annotator.driving.actions import Thresholds
-from store.errors import LongtailError
+from store.errors import LongtailError, first_cause
 from store.vocabulary import Split
 
 FILE_NAME = "longtail.toml"
 TEMPLATE = """\
-# Settings of this project, shown with their defaults. Each can also come from the environment: LONGTAIL_MODEL.
+# Settings of this project, with their defaults. The environment overrules them: LONGTAIL_MODEL, say.
 
 # A Whisper model on huggingface.co, or a folder with one.
 # model = "openai/whisper-small"
@@ -50,9 +50,7 @@ class Settings(BaseSettings):
         try:
             return cls(**(tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}))
         except ValidationError as error:
-            first = error.errors()[0]
-            setting = ".".join(map(str, first["loc"]))
-            raise LongtailError(f"{path} or LONGTAIL_* variables: {setting}: {first['msg']}") from error
+            raise LongtailError(f"{path} or LONGTAIL_* variables: {first_cause(error)}") from error
         except SettingsError as error:
             raise LongtailError(f"LONGTAIL_* variables: {error}; write a list as JSON") from error
         except ValueError as error:

@@ -1,6 +1,7 @@
 """Our transcription beside stock faster-whisper, with the same weights, clip by clip in one run.
 
-python -m benchmarks.transcription FOLDER [MODEL]; the folder's manifest.tsv has file, language and transcript.
+python -m benchmarks.transcription FOLDER [MODEL]
+The folder's manifest.tsv has the columns file, language and transcript.
 """
 
 import csv
@@ -36,7 +37,9 @@ def main(folder: str, model: str = Settings().model) -> None:
         "stock": lambda path, language: "".join(s.text for s in stock.transcribe(str(path), language)[0]),
         "ours": lambda path, language: ours.transcribe(audio.read(path)[1], Language(language)),
     }
-    clips = list(csv.DictReader((Path(folder) / "manifest.tsv").read_text("utf-8").splitlines(), delimiter="\t"))
+    clips = list(
+        csv.DictReader((Path(folder) / "manifest.tsv").read_text("utf-8").splitlines(), delimiter="\t")
+    )
     seconds: dict[str, float] = defaultdict(float)
     pairs = defaultdict(list)
     for clip in clips:
@@ -46,7 +49,9 @@ def main(folder: str, model: str = Settings().model) -> None:
             text = transcribe(Path(folder) / clip["file"], language)
             seconds[name] += time.perf_counter() - started
             for group in (language, "pooled"):
-                pairs[name, group].append((comparable(clip["transcript"], language), comparable(text, language)))
+                pairs[name, group].append(
+                    (comparable(clip["transcript"], language), comparable(text, language))
+                )
 
     for name in engines:
         errors = ", ".join(
@@ -54,7 +59,8 @@ def main(folder: str, model: str = Settings().model) -> None:
             for group in (*Language, "pooled")
             if pairs[name, group]
         )
-        print(f"{name}: {seconds[name] / len(clips):.2f} s a clip, {seconds['stock'] / seconds[name]:.1f}×; {errors}")
+        speed = seconds["stock"] / seconds[name]
+        print(f"{name}: {seconds[name] / len(clips):.2f} s a clip, {speed:.1f}×; errors {errors}")
 
 
 if __name__ == "__main__":

@@ -18,7 +18,8 @@ _BODY = """\
 # {title}
 
 Driving scenarios with reference trajectories and reasoning traces, in the format of
-[KITScenes LongTail](https://huggingface.co/datasets/KIT-MRT/KITScenes-LongTail). Made with LongTail Annotator.
+[KITScenes LongTail](https://huggingface.co/datasets/KIT-MRT/KITScenes-LongTail).
+Made with LongTail Annotator.
 
 ```python
 from datasets import load_dataset
@@ -35,8 +36,8 @@ scenario["reasoning"]["english"]["situational_awareness"]
 
 ## Columns
 
-A scenario is 4 s of past and 5 s of future at 5 Hz around a time t0. Positions are in metres from the car at t0,
-x forward and y left.
+A scenario is 4 s of past and 5 s of future at 5 Hz around a time t0. Positions are in metres
+from the car at t0, x forward and y left.
 
 | column | holds |
 | --- | --- |
@@ -45,7 +46,7 @@ x forward and y left.
 | `scenario_type`, `scenario_types` | the first type, and all of them |
 | `frames_camera_*` | six cameras, the past only; the last frame is t0; empty where a camera is absent |
 | `trajectory` | `past` (21 points) and five references (25 points); `[[-100, -100]]` if absent or withheld |
-| `reasoning` | for each language, what the expert noticed, then four actions and their reasons; `""` if unanswered |
+| `reasoning` | by language: what was noticed, then four actions with reasons; `""` if unanswered |
 
 Each reference carries the Multi-Maneuver Score (MMS) of its category:
 

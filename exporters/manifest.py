@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, FiniteFloat, PositiveInt, ValidationError
 
 from exporters.rows import Row
-from store.errors import LongtailError
+from store.errors import LongtailError, first_cause
 from store.tables import Source
 from store.vocabulary import Camera
 
@@ -62,6 +62,4 @@ def read(folder: Path) -> Manifest | None:
     try:
         return Manifest.model_validate_json(path.read_bytes())
     except ValidationError as error:
-        first = error.errors()[0]
-        cause = " ".join([*map(str, first["loc"]), first["msg"]])
-        raise LongtailError(f"{path}: not the manifest of a release ({cause}).") from error
+        raise LongtailError(f"{path}: not the manifest of a release ({first_cause(error)}).") from error

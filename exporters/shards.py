@@ -18,7 +18,7 @@ MAX_SHARD_BYTES = 1_000_000_000
 
 def plan(rows: Sequence[Row]) -> dict[str, list[Row]]:
     """The rows of each file, by its path in the release. An empty split gets none: it would fail to load."""
-    files = {}
+    files: dict[str, list[Row]] = {}
     for split in Split:
         shards: list[list[Row]] = []
         room_bytes = 0

@@ -27,7 +27,7 @@ def questions(
     else:
         print(*(f"{question.number}. {question.text}" for question in asked), sep="\n")
     if len(asked) == 1:
-        terminal.warn(f"Scenario {scenario_id}: {asking.WITHHELD}")
+        terminal.warn(asking.WITHHELD)
 
 
 def answer(

@@ -27,7 +27,7 @@ def demo(
     if serve:
         from annotator.app import server
 
-        server.serve(project, serving.DEFAULT_HOST, port)
+        server.serve(project, serving.DEFAULT_HOST, port, open_browser=True)
 
 
 def import_(
@@ -62,12 +62,10 @@ def import_(
         terminal.print_json(outcomes | {"notes": report.notes, "problems": report.problems})
     else:
         added = report.added
-        summary = (
-            f"Scenarios: {outcomes['new']:,} new, {outcomes['filled']:,} filled in, {outcomes['unchanged']:,} unchanged. "
-            f"Added {counted(added['frames'], 'frame')}, {counted(added['futures'] + added['references'], 'reference')} "
-            f"and {counted(added['answers'], 'answer')}."
-        )
-        print(*report.notes, summary, sep="\n")
+        frames, answers = counted(added["frames"], "frame"), counted(added["answers"], "answer")
+        references = counted(added["futures"] + added["references"], "reference")
+        scenarios = ", ".join(f"{count:,} {name}" for name, count in outcomes.items())
+        print(*report.notes, f"Scenarios: {scenarios}. Added {frames}, {references} and {answers}.", sep="\n")
     if report.problems:
         terminal.warn(f"{counted(len(report.problems), 'problem')}, named above. Every good row was kept.")
         raise typer.Exit(1)

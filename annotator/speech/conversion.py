@@ -73,6 +73,6 @@ def convert(source: Path, target: Path) -> None:
 
 def _vocabulary(source: Path, size: int) -> list[str]:
     ids = Tokenizer.from_str((source / "tokenizer.json").read_text("utf-8")).get_vocab()
-    tokens = sorted(ids, key=ids.get)
+    tokens = sorted(ids, key=ids.__getitem__)
     # Older tokenizers leave out the timestamps, which end the vocabulary.
     return tokens + [f"<|{step * _TIMESTAMP_STEP_S:.2f}|>" for step in range(size - len(tokens))]

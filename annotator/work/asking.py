@@ -12,7 +12,7 @@ from store.errors import LongtailError
 from store.tables import Asked
 from store.vocabulary import QUESTION_NUMBERS, Action, Language, TakeState
 
-WITHHELD = "Its future is withheld, so it has no actions to explain and only question 1."
+WITHHELD = "This scenario's future is withheld, so there are no actions to explain: it has only question 1."
 
 
 @dataclass(frozen=True)

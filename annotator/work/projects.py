@@ -26,6 +26,11 @@ def default_author() -> str:
     return getpass.getuser()
 
 
+def is_empty(project: Project) -> bool:
+    with project.database.reading() as session:
+        return scenarios.first_after(session, None) is None
+
+
 def status(project: Project) -> Status:
     with project.database.reading() as session:
         return Status(

@@ -6,6 +6,7 @@ from annotator.driving import questions
 from annotator.project import Project
 from annotator.work.asking import WITHHELD, Slot
 from store import answers, drafts, people, scenarios, takes, workers
+from store.tables import Answer, Take
 from store.vocabulary import Language, TakeState
 
 
@@ -14,36 +15,37 @@ def sheet(project: Project, author: str, scenario_id: str, language: Language) -
         scenario = scenarios.get(session, scenario_id)
         asked = questions.questions(scenario.instruction, scenarios.actions(session, scenario_id), language)
         author_id = people.find(session, author)
-        everyones = [
-            pair for pair in answers.of_scenario(session, scenario_id) if pair[0].language is language
-        ]
-        own_takes = [
-            take for take in takes.of_author(session, author_id, scenario_id) if take.language is language
-        ]
+        current = answers.of_scenario(session, scenario_id)
+        recorded = takes.of_author(session, author_id, scenario_id)
         own_drafts = drafts.of_scenario(session, author_id, scenario_id)
         worker = workers.latest(session)
 
-    answer_of = {
-        answer.number: {**answer.model_dump(include={"id", "text", "origin"}), "is_stale": is_stale}
-        for answer, is_stale in everyones
-        if answer.author_id == author_id
-    }
-    take_of = {
-        take.number: take.model_dump(include={"id", "state", "transcript", "problem"}) for take in own_takes
-    }
+    stale_ids = {answer.id for answer, is_stale in current if is_stale}
+    everyones = [answer for answer, _ in current if answer.language is language]
+    answer_of = {answer.number: answer for answer in everyones if answer.author_id == author_id}
+    own_takes = [take for take in recorded if take.language is language]
+    take_of = {take.number: take for take in own_takes}
+
+    def card(question: questions.Question) -> dict[str, Any]:
+        answer, take = answer_of.get(question.number), take_of.get(question.number)
+        return {
+            **vars(question),
+            "steps": question.window.indices,
+            "window": question.window,
+            "answer": answer and {"id": answer.id, "text": answer.text, "is_stale": answer.id in stale_ids},
+            "take": take and _take(take, answer),
+            "draft": own_drafts.get(Slot(author, scenario_id, language, question.number).draft_key),
+        }
+
     return {
-        "questions": [
-            {
-                **vars(question),
-                "steps": question.window.indices,
-                "answer": answer_of.get(question.number),
-                "take": take_of.get(question.number),
-                "draft": own_drafts.get(Slot(author, scenario_id, language, question.number).draft_key),
-            }
-            for question in asked
-        ],
+        "questions": list(map(card, asked)),
         "shows_future": bool(answer_of) or any(take.state is not TakeState.RECORDING for take in own_takes),
         "withheld": WITHHELD if scenario.future is None else None,
-        "others_answers": sum(bool(answer.text) for answer, _ in everyones if answer.author_id != author_id),
-        "worker": worker.model_dump(exclude={"id", "seen_at"}) if worker else None,
+        "is_answered_by_others": len(everyones) > len(answer_of),
+        "worker": worker and worker.model_dump(exclude={"id", "seen_at"}),
     }
+
+
+def _take(take: Take, answer: Answer | None) -> dict[str, Any]:
+    is_latest = answer is None or answer.id == take.replaces_id  # nothing was typed or said after it
+    return take.model_dump(include={"id", "state", "transcript", "problem"}) | {"is_latest": is_latest}

@@ -10,7 +10,7 @@ from annotator.scenarios.incoming import Incoming
 from annotator.scenarios.kitscenes.origins import Origin
 from exporters import kitscenes
 from exporters.rows import Reason, Trace
-from store.errors import LongtailError
+from store.errors import LongtailError, first_cause
 from store.tables import Points
 from store.vocabulary import Camera, Category, ScenarioType, Split
 
@@ -43,8 +43,7 @@ def parse(values: dict[str, Any], split: Split | None, origin: Origin) -> Incomi
     try:
         row = _Row.model_validate(values)
     except ValidationError as error:
-        first = error.errors()[0]
-        raise LongtailError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from error
+        raise LongtailError(first_cause(error)) from error
 
     past = _trajectory(row.trajectory, "past", PAST_POINTS)
     if past is None:

@@ -1,0 +1,35 @@
+"""Puts a browser module on a page: the part that plays, records or draws."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
+
+_FOLDER = Path(__file__).with_name("browser")
+# In the URL, so that no browser runs an earlier version's modules from its cache.
+_VERSION = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(_FOLDER.rglob("*.js")))).hexdigest()[
+    :12
+]
+MODULES = Mount(f"/browser/{_VERSION}", StaticFiles(directory=_FOLDER))
+
+_STYLE = (_FOLDER / "style.css").read_text("utf-8")
+# Streamlit runs this from a blob URL, where a static import would fail.
+_LOADER = f"""
+export default function (component) {{
+  const loading = import(new URL("browser/{_VERSION}/mount.js", document.baseURI));
+  loading.then((module) => module.mount(component));
+  return () => loading.then((module) => module.unmount(component));
+}}
+"""
+
+
+def show(page: str, data: dict[str, Any], on_next: Callable[[], None]) -> None:
+    """page names a folder of browser modules."""
+    component = st.components.v2.component("desk", js=_LOADER, css=_STYLE, isolate_styles=False)
+    # Outside a keyed container, a new element above would remount it and cut a take short.
+    with st.container(key=f"{page}_desk"):
+        component(key=page, data=data | {"page": page}, on_next_change=on_next)

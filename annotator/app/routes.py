@@ -1,0 +1,131 @@
+"""The browser's way to the verbs. What must not be lost comes here, since Streamlit can drop a trigger."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, Field, FiniteFloat, ValidationError
+from sqlalchemy.exc import OperationalError
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.routing import Route
+
+from annotator.project import Project
+from annotator.scenarios import previews
+from annotator.work import answers, drawing, references, sheets, takes
+from annotator.work.asking import Slot
+from store.errors import LongtailError, first_cause
+from store.vocabulary import Category, Language
+
+MAX_BODY_BYTES = 16_000_000  # a whole take fits, should a sleeping tab send it at once
+
+TakeId = Annotated[str, Field(pattern=r"^[0-9a-f-]{32,36}$")]
+Count = Annotated[int, Field(ge=0, le=100_000)]
+ControlPoints = Annotated[list[list[FiniteFloat]], Field(max_length=drawing.MAX_CONTROL_POINTS)]
+
+
+class Task(BaseModel):
+    author: str
+    scenario_id: str
+
+
+class SheetQuery(Task):
+    language: Language
+
+
+class Typing(BaseModel):
+    slot: Slot
+    text: str | None
+    seen: answers.Seen
+
+
+class TakeStart(BaseModel):
+    slot: Slot
+    take_id: TakeId
+
+
+class TakeChunk(BaseModel):
+    take_id: TakeId
+    sequence: Count
+    audio: bytes
+
+
+class TakeEnd(BaseModel):
+    take_id: TakeId
+    chunk_count: Count | None = None
+
+
+class Drawing(Task):
+    control_points: ControlPoints
+    category: Category | None = None
+    seen_id: int | None = None
+
+
+class Frame(BaseModel):
+    width_px: int
+    name: str
+
+
+Body = TypeVar("Body", bound=BaseModel)
+
+
+def for_project(project: Project) -> list[Route]:
+    def save_drawing(body: Drawing) -> dict[str, bool]:
+        if body.category is None:
+            raise LongtailError("Choose a category first.")
+        waypoints = drawing.motion(project, body.scenario_id, body.control_points)["waypoints"]
+        drawn = references.Drawn(body.control_points, body.seen_id)
+        return {
+            "saved": references.save(project, body.author, body.scenario_id, body.category, waypoints, drawn)
+        }
+
+    def keep_drawing(body: Drawing) -> None:
+        draft = body.model_dump(include={"control_points", "category"}) if body.control_points else None
+        references.keep_draft(project, body.author, body.scenario_id, draft)
+
+    def frame(body: Frame) -> Response:
+        path = previews.path(project, body.name, body.width_px)
+        return FileResponse(path, headers={"Cache-Control": "private, max-age=31536000, immutable"})
+
+    return [
+        _route("GET frames/{width_px}/{name}", Frame, frame),
+        _route(
+            "POST sheet", SheetQuery, lambda b: sheets.sheet(project, b.author, b.scenario_id, b.language)
+        ),
+        _route("POST answers", Typing, lambda b: vars(answers.save(project, b.slot, b.text or "", b.seen))),
+        _route("POST answer-drafts", Typing, lambda b: answers.keep_draft(project, b.slot, b.text, b.seen)),
+        _route("POST takes", TakeStart, lambda b: takes.begin(project, b.slot, b.take_id)),
+        _route(
+            "PUT takes/{take_id}/chunks/{sequence}",
+            TakeChunk,
+            lambda b: takes.add_chunk(project, b.take_id, b.sequence, b.audio),
+        ),
+        _route("POST take-ends", TakeEnd, lambda b: takes.end(project, b.take_id, b.chunk_count)),
+        _route("POST board", Task, lambda b: drawing.board(project, b.author, b.scenario_id)),
+        _route("POST motion", Drawing, lambda b: drawing.motion(project, b.scenario_id, b.control_points)),
+        _route("POST references", Drawing, save_drawing),
+        _route("POST reference-drafts", Drawing, keep_drawing),
+    ]
+
+
+def _route(method_and_path: str, shape: type[Body], verb: Callable[[Body], Any]) -> Route:
+    """400 is final, and says why; on 503 the browser tries again."""
+    method, path = method_and_path.split()
+
+    async def endpoint(request: Request) -> Response:
+        try:
+            content = await request.body()
+            if method == "POST":
+                body = shape.model_validate_json(content)
+            else:
+                body = shape.model_validate({**request.path_params, "audio": content})
+            result = await run_in_threadpool(verb, body)
+        except ValidationError as error:
+            return JSONResponse({"problem": first_cause(error)}, 400)
+        except LongtailError as error:
+            return JSONResponse({"problem": str(error)}, 400)
+        except (OperationalError, OSError, ClientDisconnect) as error:
+            return JSONResponse({"problem": str(getattr(error, "orig", error))}, 503)
+        return result if isinstance(result, Response) else JSONResponse(result)
+
+    return Route(f"/api/{path}", endpoint, methods=[method], max_body_size=MAX_BODY_BYTES)

@@ -1,0 +1,17 @@
+"""The Answer page: watch a scenario, and answer its questions aloud or in writing."""
+
+from annotator.app import desk, toolbar
+from annotator.project import Project
+from annotator.work import playback, sheets, tasks
+
+
+def show(project: Project) -> None:
+    language = toolbar.language()
+    choice = toolbar.show(project, tasks.to_answer(project, language), with_language=True)
+    data = {
+        "task": {"author": choice.author, "scenario_id": choice.scenario_id, "language": language},
+        "playback": playback.playback(project, choice.scenario_id),
+        "sheet": sheets.sheet(project, choice.author, choice.scenario_id, language),
+        "next_frames": playback.playback(project, choice.next_id)["frames"] if choice.next_id else {},
+    }
+    desk.show("answer", data, on_next=choice.go_next)

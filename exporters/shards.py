@@ -1,7 +1,7 @@
 """Writes rows as KITScenes parquet files, without ever decoding a frame."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +32,7 @@ def plan(rows: Sequence[Row]) -> dict[str, list[Row]]:
     return files
 
 
-def write(path: Path, rows: Sequence[Row], on_row: Callable[[], None]) -> None:
+def write(path: Path, rows: Iterable[Row], on_row: Callable[[], None]) -> None:
     # JPEGs gain nothing from compression, dictionaries or statistics, and each would be another pass.
     options = {"compression": "none", "use_dictionary": False, "write_statistics": False}
     with pq.ParquetWriter(path, kitscenes.SCHEMA, **options) as writer:

@@ -2,19 +2,34 @@
 
 import numpy as np
 from faster_whisper.vad import VadOptions, get_speech_timestamps
+from numpy.lib.stride_tricks import sliding_window_view
 
 from annotator.speech.audio import SAMPLE_RATE_HZ, Samples
 
 MAX_PASSAGE_S = 22
 # Without timestamps, Whisper may stop at a long pause, so each one ends a passage.
 _OPTIONS = VadOptions(min_silence_duration_ms=1500, max_speech_duration_s=MAX_PASSAGE_S)
+_BLOCK = SAMPLE_RATE_HZ // 10
+_REACH_BLOCKS = 10
+_NATURAL_RANGE = 6  # a voice rises and falls about this much by itself, and is left to
+_FAINTEST = 1e-4
 
 
 def passages(samples: Samples) -> list[Samples]:
     """Stretches of speech, each short enough for one pass of Whisper."""
-    peak = np.abs(samples).max(initial=0)
-    if peak == 0:
+    if not samples.any():
         return []
-    loud = samples / peak  # or quiet speech is taken for silence
-    spans = get_speech_timestamps(loud, _OPTIONS, SAMPLE_RATE_HZ)
-    return [loud[span["start"] : span["end"]] for span in spans]
+    even = _levelled(samples)
+    return [
+        even[span["start"] : span["end"]] for span in get_speech_timestamps(even, _OPTIONS, SAMPLE_RATE_HZ)
+    ]
+
+
+def _levelled(samples: Samples) -> Samples:
+    """Raises quiet stretches, or soft speech after a cough would pass for silence."""
+    starts = np.arange(0, len(samples), _BLOCK)
+    peaks = np.pad(np.maximum.reduceat(np.abs(samples), starts), _REACH_BLOCKS)
+    nearby = sliding_window_view(peaks, 2 * _REACH_BLOCKS + 1).max(axis=1)
+    full_scale = np.minimum(nearby * _NATURAL_RANGE, peaks.max()).clip(_FAINTEST)
+    gain = np.interp(np.arange(len(samples)), starts + _BLOCK / 2, 1 / full_scale)
+    return (samples * gain).astype(np.float32)

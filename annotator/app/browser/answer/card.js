@@ -32,8 +32,9 @@ export class Card {
     this.#recover = button("button", "Transcribe what was recorded", "", () =>
       events.onRecover(this.question.take.id),
     );
-    this.body = element("div.body", {}, this.#wording, this.editor.node, this.#remark, this.#recover);
-    this.node = element("li.card", {}, this.#head, this.body);
+    this.body = element("div.body", {}, this.#wording, this.editor.field, this.#remark, this.#recover);
+    // The message stays in sight when the card is closed: a conflict shows only after moving on.
+    this.node = element("li.card", {}, this.#head, this.body, this.editor.messageNode);
     this.node.dataset.number = question.number;
     this.#wording.lang = this.#summary.lang = slot.language;
   }

@@ -30,7 +30,7 @@ export class Editor {
       // Only a correction: saving a first answer by a stray click would show the future too early.
       onblur: () => this.#question.answer && document.hasFocus() && this.save(),
     });
-    this.node = element("div.editor", {}, this.field, this.#message.node);
+    this.messageNode = this.#message.node;
     if (question.draft) {
       [this.field.value, this.#seen, this.isDirty] = [question.draft.text, question.draft.seen, true];
     }

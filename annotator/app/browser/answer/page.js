@@ -47,7 +47,7 @@ export function create({ task, playback, sheet: firstSheet, next_frames: nextFra
 
   function onSheet(news) {
     sheet = news;
-    cards.forEach((card, index) => card.update(sheet.questions[index]));
+    for (const [index, card] of cards.entries()) card.update(sheet.questions[index]);
     if (sheet.shows_future && !showsFuture) reveal();
     render();
   }
@@ -110,7 +110,7 @@ export function create({ task, playback, sheet: firstSheet, next_frames: nextFra
     for (const card of cards) {
       card.render({ isOpen: card === current, isLocked: !showsFuture && card !== cards[0], isTranscribing });
     }
-    if (bar.node.parentNode !== current.body) current.editor.node.before(bar.node);
+    if (bar.node.parentNode !== current.body) current.editor.field.before(bar.node);
     bar.render(take, Boolean(current.question.take) || !current.needsAnswer);
     model.render(sheet.worker, takesWait());
     next.classList.toggle("primary", !cards.some((card) => card.needsAnswer));

@@ -22,7 +22,9 @@ export class Frames {
       for (const name of queue) if (!signal.aborted) await this.#load(name, onLoad, signal);
     };
     this.done = Promise.all([drain(), drain(), drain(), drain()]);
-    signal.addEventListener("abort", () => this.#loaded.forEach((bitmap) => bitmap.close?.()));
+    signal.addEventListener("abort", () => {
+      for (const bitmap of this.#loaded.values()) bitmap.close?.();
+    });
   }
 
   get(name) {

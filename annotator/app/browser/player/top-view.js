@@ -107,7 +107,7 @@ export class TopView {
         points.map((point) => this.toPixels(point)),
       );
       context.stroke();
-      points.filter((_, step) => step % STEPS_PER_SECOND === 0).forEach((point) => dot(point, bold ? 4 : 3));
+      for (let step = 0; step < points.length; step += STEPS_PER_SECOND) dot(points[step], bold ? 4 : 3);
     }
     Object.assign(context, { fillStyle: `${CAR}55`, strokeStyle: CAR, lineWidth: 1.5 });
     trace(

@@ -1,0 +1,38 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browsing import visit
+from tests.support.running import serving
+from tests.support.samples import import_rows, row
+
+OVERFLOW = "all => all.map(node => node.scrollHeight - node.clientHeight)"
+
+
+@pytest.mark.parametrize("size", [(1440, 900), (1280, 720)])
+def test_work_pages_fit_the_window_and_list_their_keys(demo, open_browser, size):
+    page = open_browser(size=size)
+    with serving(demo.folder) as server:
+        for name in ("answer", "draw"):
+            visit(page, f"{server.url}/{name}")
+            assert page.locator("[data-testid=stMain], .stage, .panel").evaluate_all(OVERFLOW) == [0, 0, 0]
+            page.keyboard.press("?")
+            expect(page.get_by_role("dialog")).to_contain_text("Next scenario")
+
+
+def test_an_empty_project_says_what_to_do(project, open_browser):
+    page = open_browser()
+    with serving(project.folder) as server:
+        page.goto(server.url)
+        expect(page.get_by_text("longtail demo")).to_be_visible()
+
+
+def test_the_release_page_names_a_folder_that_it_will_not_overwrite(project, open_browser, tmp_path):
+    import_rows(project, row())
+    occupied = tmp_path / "*my* _files_"
+    (occupied / "thesis").mkdir(parents=True)
+    page = open_browser()
+    with serving(project.folder) as server:
+        page.goto(f"{server.url}/release")
+        page.get_by_label("Folder on this machine").fill(str(occupied))
+        page.get_by_role("button", name="Export").click()
+        expect(page.get_by_role("alert")).to_contain_text(f"{occupied}: already exists and is not a release")

@@ -1,0 +1,100 @@
+"""Import, watch, answer aloud, draw, export, load: with the command from a built wheel."""
+
+import re
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from annotator.speech import audio
+from tests.support import running, samples
+from tests.support.browsing import card, drag, expect_state, record, text_of, type_answer, visit
+
+
+@dataclass
+class Job:
+    scenario_id: str
+    split: str
+    frame_size: tuple
+    speech: dict  # by language: the samples, and a pattern for words in them
+
+
+def real_job(longtail, folder):
+    surround = {
+        f"frames_camera_{camera}": samples.shared(f"nuscenes_surround_frame/CAM_{name}.jpg").read_bytes()
+        for camera in samples.CAMERAS
+        for name in [camera.upper().replace("REAR", "BACK")]
+    }
+    frames = {column: samples.images([image] * 21) for column, image in surround.items()}
+    rows = [samples.real_row(record, **frames) for record in samples.real_records()[:3]]
+    longtail("import", samples.write(folder / "val-00000-of-00001.parquet", rows))
+    clips = {
+        "en": ("fleurs-004", "feathers and can fly"),
+        "es": ("asterisk-conf-onlyperson", "persona en la conferencia"),
+        "zh": ("aishell-S0150W0319", "汽车自身的问题"),
+    }
+    speech = {
+        language: (audio.read(samples.shared(f"speech/{language}/{name}.flac"))[1], words)
+        for language, (name, words) in clips.items()
+    }
+    return Job("0000900", "val", (1600, 900), speech)
+
+
+def synthetic_job(longtail, _folder):
+    longtail("demo", "--no-serve")
+    speech = {
+        "en": (samples.speak("The light is green, and I can turn right."), "green"),
+        "es": (samples.speak("Voy a girar a la derecha porque la calle está libre.", "es"), "derecha"),
+        # Whisper cannot make out this synthesiser's Mandarin, so any Chinese will do.
+        "zh": (samples.speak("前面是绿灯，我可以向右转。", "zh"), "[\u4e00-\u9fff]"),
+    }
+    return Job("demo-2", "train", (876, 568), speech)
+
+
+@pytest.mark.parametrize("prepare", [real_job, synthetic_job])
+def test_the_whole_job(prepare, longtail_from_wheel, open_browser, load_dataset, tmp_path):
+    folder = tmp_path / "project"
+    job = prepare(
+        partial(running.longtail, "--project", folder, program=longtail_from_wheel, cwd=tmp_path), tmp_path
+    )
+
+    heard = {}
+    with running.serving(folder, program=longtail_from_wheel) as server:
+        for language, (sound, words) in job.speech.items():
+            page = open_browser(hears=samples.wav(samples.silence(0.7), sound))
+            visit(page, f"{server.url}/?scenario={job.scenario_id}&language={language}")
+            record(page, len(sound) / audio.SAMPLE_RATE_HZ + 1.2)
+            expect(card(page, 1).locator(".summary")).to_contain_text(re.compile(words), timeout=120_000)
+            heard[language] = text_of(page, 1)
+            type_answer(page, 3, f"typed in {language}")
+            expect_state(page, 3, "saved")
+        heard["zh"] += "前方有行人。"
+        type_answer(page, 1, heard["zh"])
+        expect_state(page, 1, "saved")
+        expect(card(page, 1).locator(".number")).to_have_css(
+            "background-color", "rgb(11, 122, 117)"
+        )  # our theme
+
+        page.get_by_role("link", name="Draw").click()
+        page.locator(".desk.draw").wait_for()
+        drag(page, (0, 0), (10, 0), (20, 4))
+        page.get_by_role("radio", name="Crash").click()
+        page.get_by_role("button", name="Save with MMS 0").click()
+        expect(page.get_by_text("Saved 25 waypoints")).to_be_visible()
+
+        page.get_by_role("link", name="Release").click()
+        page.get_by_role("button", name="Export").click()
+        expect(page.get_by_text("Wrote the release")).to_be_visible()
+
+    split = load_dataset(folder / "release")[job.split]
+    scenario = split[list(split["scenario_id"]).index(job.scenario_id)]
+    for language, field in samples.LANGUAGES.items():
+        assert scenario["reasoning"][field]["situational_awareness"] == heard[language]
+        assert scenario["reasoning"][field]["reason_steering_first_3s"] == f"typed in {language}"
+    crash = np.array(scenario["trajectory"]["crash"])
+    assert crash.shape == (25, 2)
+    assert crash[-1] == pytest.approx([20, 4], abs=0.3)
+    assert np.interp(8, *crash.T) == pytest.approx(0, abs=0.4)
+    assert [frame.size for frame in scenario["frames_camera_front"]] == [job.frame_size] * 21

@@ -1,0 +1,43 @@
+"""Runs the real command and the real server."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+LONGTAIL = Path(sys.executable).with_name("longtail")
+
+
+def longtail(*arguments, program=LONGTAIL, succeeds=True, **options):
+    result = subprocess.run([program, *map(str, arguments)], capture_output=True, text=True, **options)
+    assert "Traceback" not in result.stderr, result.stderr
+    assert (result.returncode == 0) == succeeds, result.stderr
+    return result
+
+
+@contextmanager
+def server(command, cwd, **environment):
+    """Yields the process, with its address as .url."""
+    environment = os.environ | {"BROWSER": "true"} | environment
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=cwd, env=environment) as process:
+        try:
+            addresses = (re.search(r"http://\S+", line) for line in process.stdout)
+            process.url = next(filter(None, addresses))[0]
+            yield process
+        finally:
+            process.terminate()
+
+
+def serving(folder, *options, program=LONGTAIL, **environment):
+    return server([program, "--project", folder, "serve", *options], folder.parent, **environment)
+
+
+def eventually(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return result

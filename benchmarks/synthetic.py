@@ -12,6 +12,7 @@ from annotator.scenarios.demo import build
 from annotator.scenarios.kitscenes import origins
 from exporters import shards
 from exporters.rows import Reason, Row
+from store.frames import FrameFolder, frame_name
 from store.vocabulary import QUESTION_NUMBERS, Category, Language, Split
 
 FULL_SIZE_PX = (3504, 2272)
@@ -30,32 +31,29 @@ def write(path: Path, count: int, *, full_size: bool) -> Path:
     }
     trace = {number: Reason("steer straight", "to stay in the lane") for number in QUESTION_NUMBERS}
 
+    folder, (source, rig) = FrameFolder(scratch, durable=False), origins.kitscenes()
+    frames = {camera: [frame_name(image, "jpg") for image in images] for camera, images in pictures.items()}
+
     def rows() -> Iterator[Row]:
         for index in range(count):
-            frames = {
-                camera: [scratch / f"{camera}{n}.jpg" for n in range(len(images))]
-                for camera, images in pictures.items()
-            }
             for camera in frames if full_size or index == 0 else ():
-                for file, image in zip(frames[camera], pictures[camera], strict=True):
-                    file.write_bytes(image + str(index).encode())  # decoders ignore what follows the end
-            source, rig = origins.kitscenes()
-            references = {Category.EXPERT_LIKE: scenario.future}
-            traces = dict.fromkeys(Language, trace) if index % 2 else {}
+                for name, image in zip(frames[camera], pictures[camera], strict=True):
+                    folder.add(name, image + str(index).encode())  # decoders ignore what follows the end
             yield Row(
-                f"{index:07}",
-                Split.TRAIN,
-                "turn right",
-                scenario.types,
-                frames,
-                scenario.past,
-                references,
-                traces,
-                rig,
-                source,
+                scenario_id=f"{index:07}",
+                split=Split.TRAIN,
+                instruction=scenario.instruction,
+                types=scenario.types,
+                frames=frames,
+                frame_folder=folder,
+                past=scenario.past,
+                references={Category.EXPERT_LIKE: scenario.future},
+                traces=dict.fromkeys(Language, trace) if index % 2 else {},
+                rig=rig,
+                source=source,
             )
 
-    shards.write(path, rows(), lambda: None)
+    shards.write(path, rows())
     shutil.rmtree(scratch)
     return path
 

@@ -4,8 +4,11 @@ python -m benchmarks.transfer [SCENARIOS]
 """
 
 import os
+import shutil
+import statistics
 import sys
 import tempfile
+from collections import defaultdict
 from pathlib import Path
 
 from benchmarks import synthetic
@@ -25,7 +28,7 @@ for row in dataset:
 _WRITE = "dataset.to_parquet(sys.argv[3], batch_size=1)"
 
 
-def main(count: str = "12") -> None:
+def main(count: str = "16") -> None:
     os.environ["HF_UPDATE_DOWNLOAD_COUNTS"] = "0"
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -38,15 +41,19 @@ def main(count: str = "12") -> None:
         print(f"import: {ours}; load_dataset and Pillow: {theirs}; {theirs.seconds / ours.seconds:.1f}×")
         print(f"import again: {run(*longtail, 'import', source)}")
 
-        ours = run(*longtail, "export", folder / "release")
-        theirs = run(
-            sys.executable, "-c", _LOAD + _WRITE, source, folder / "cache", folder / "theirs.parquet"
-        )
-        copy = run("dd", f"if={source}", f"of={folder / 'copy'}", "bs=8M", "conv=fsync")
-        print(
-            f"export: {ours}; to_parquet from its warm cache: {theirs}; {theirs.seconds / ours.seconds:.1f}×"
-        )
-        print(f"a copy, synced to the disk as the export is: {copy.seconds:.2f} s")
+        target = folder / "target"
+        writers = {
+            "export": (*longtail, "export", target / "release"),
+            "to_parquet": (sys.executable, "-c", _LOAD + _WRITE, source, folder / "cache", target / "file"),
+            "synced copy": ("dd", f"if={source}", f"of={target / 'file'}", "bs=8M", "conv=fsync"),
+        }
+        costs = defaultdict(list)
+        for writer, command in [*writers.items()] * 5:
+            target.mkdir()
+            costs[writer].append(run(*command))
+            shutil.rmtree(target)
+        for writer, runs in costs.items():
+            print(f"{writer}, median of 5: {statistics.median_low(runs)}")
 
 
 if __name__ == "__main__":

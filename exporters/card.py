@@ -3,12 +3,12 @@
 import hashlib
 import json
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import yaml
 
 from exporters import kitscenes, manifest, shards
-from exporters.rows import Row
+from exporters.rows import Row, Tally
 from store.tables import Source
 from store.vocabulary import Language, Split
 
@@ -60,8 +60,7 @@ Each reference carries the Multi-Maneuver Score (MMS) of its category:
 """
 
 
-def render(rows: Sequence[Row], withheld: Collection[Split], mms: Mapping[str, int]) -> str:
-    splits = {split: members for split in Split if (members := [row for row in rows if row.split is split])}
+def render(rows: Sequence[Row], splits: Mapping[Split, Tally], mms: Mapping[str, int]) -> str:
     sources = list({json.dumps(row.source): row.source for row in rows}.values())
     synthetic = any(source["synthetic"] for source in sources)
     title = "Synthetic driving scenarios" if synthetic else "Driving scenarios with reasoning traces"
@@ -82,7 +81,7 @@ def render(rows: Sequence[Row], withheld: Collection[Split], mms: Mapping[str, i
     body = _BODY.format(
         title=title,
         first_split=next(iter(splits)),
-        counts=_counts(splits, withheld),
+        counts=_counts(splits),
         scores=_table(["reference", "MMS"], [(f"`{category}`", score) for category, score in mms.items()]),
         sources="\n".join(map(_source, sources)),
         manifest=manifest.FILE_NAME,
@@ -93,21 +92,20 @@ def render(rows: Sequence[Row], withheld: Collection[Split], mms: Mapping[str, i
 def _content_hash(rows: Sequence[Row]) -> str:
     digest = hashlib.sha256()
     for row in rows:
-        frames = {camera: [path.name for path in paths] for camera, paths in row.frames.items()}
-        digest.update(json.dumps([row.split, shards.values(row), frames], sort_keys=True).encode())
+        digest.update(json.dumps([row.split, shards.values(row), row.frames], sort_keys=True).encode())
     return digest.hexdigest()[:16]
 
 
-def _counts(splits: Mapping[Split, Sequence[Row]], withheld: Collection[Split]) -> str:
+def _counts(splits: Mapping[Split, Tally]) -> str:
     languages = [f"{field.title()} answers" for field in kitscenes.LANGUAGE_FIELDS.values()]
     lines = [
         (
-            f"{split} (futures and reasoning withheld)" if split in withheld else split,
-            len(rows),
-            sum(len(row.references) for row in rows),
-            *(sum(row.answer_count(language) for row in rows) for language in kitscenes.LANGUAGE_FIELDS),
+            f"{split} (futures and reasoning withheld)" if tally.is_withheld else split,
+            tally.scenarios,
+            tally.references,
+            *(tally.answers[language] for language in kitscenes.LANGUAGE_FIELDS),
         )
-        for split, rows in splits.items()
+        for split, tally in splits.items()
     ]
     return _table(["split", "scenarios", "references", *languages], lines)
 

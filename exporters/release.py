@@ -1,12 +1,11 @@
 """Writes a release folder, which appears whole or not at all."""
 
-import itertools
 import shutil
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from exporters import card, manifest, shards
-from exporters.rows import Row
+from exporters.rows import Row, Tally
 from store.disk import require_free_space
 from store.errors import LongtailError
 from store.vocabulary import Split
@@ -15,7 +14,7 @@ from store.vocabulary import Split
 def write(
     folder: Path,
     rows: Sequence[Row],
-    withheld: Collection[Split],
+    splits: Mapping[Split, Tally],
     mms: Mapping[str, int],
     on_progress: Callable[[int, int], None],
 ) -> None:
@@ -28,12 +27,11 @@ def write(
         raise LongtailError(f"{folder}: already exists and is not a release. Choose a new or empty folder.")
     require_free_space(folder.parent, sum(row.frame_bytes for row in rows), "this release")
 
-    files, done = shards.plan(rows), itertools.count(1)
+    files = shards.plan(rows)
     try:
         (staging / "data").mkdir(parents=True)
-        for name, shard in files.items():
-            shards.write(staging / name, shard, lambda: on_progress(next(done), len(rows)))
-        (staging / card.FILE_NAME).write_text(card.render(rows, withheld, mms), "utf-8")
+        shards.write_all(staging, files, on_progress)
+        (staging / card.FILE_NAME).write_text(card.render(rows, splits, mms), "utf-8")
         manifest.write(staging, rows, [*files, card.FILE_NAME])
         if folder.exists():
             folder.rename(retired)

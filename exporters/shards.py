@@ -1,8 +1,12 @@
 """Writes rows as KITScenes parquet files, without ever decoding a frame."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import takewhile
 from pathlib import Path
+from queue import SimpleQueue
 from typing import Any
 
 import numpy as np
@@ -13,7 +17,9 @@ from exporters import kitscenes
 from exporters.rows import Row, Trace
 from store.vocabulary import Camera, Category, Split
 
-MAX_SHARD_BYTES = 1_000_000_000
+MAX_SHARD_BYTES = 500_000_000
+MAX_SHARD_ROWS = 500  # a file's index is held in memory, and grows with each row group
+_MAX_WRITERS = 4
 
 
 def plan(rows: Sequence[Row]) -> dict[str, list[Row]]:
@@ -23,7 +29,7 @@ def plan(rows: Sequence[Row]) -> dict[str, list[Row]]:
         shards: list[list[Row]] = []
         room_bytes = 0
         for row in (row for row in rows if row.split is split):
-            if not shards or row.frame_bytes > room_bytes:
+            if not shards or row.frame_bytes > room_bytes or len(shards[-1]) == MAX_SHARD_ROWS:
                 shards.append([])
                 room_bytes = MAX_SHARD_BYTES
             shards[-1].append(row)
@@ -32,13 +38,44 @@ def plan(rows: Sequence[Row]) -> dict[str, list[Row]]:
     return files
 
 
-def write(path: Path, rows: Iterable[Row], on_row: Callable[[], None]) -> None:
+def write_all(
+    folder: Path, files: Mapping[str, Sequence[Row]], on_progress: Callable[[int, int], None]
+) -> None:
+    """A few files at a time. on_progress runs in the caller's thread, and stops the job by raising."""
+    total = sum(map(len, files.values()))
+    written: SimpleQueue[Exception | None] = SimpleQueue()
+    stopping = threading.Event()
+
+    def reported(rows: Sequence[Row]) -> Iterator[Row]:
+        for row in takewhile(lambda _: not stopping.is_set(), rows):
+            yield row
+            written.put(None)
+
+    def write_file(name: str) -> None:
+        try:
+            write(folder / name, reported(files[name]))
+        except Exception as error:
+            written.put(error)  # or the caller would wait for rows that never come
+            raise
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_WRITERS)) as pool:
+        closed = pool.map(write_file, files)
+        try:
+            for done in range(1, total + 1):
+                if error := written.get():
+                    raise error
+                on_progress(done, total)
+            list(closed)
+        finally:
+            stopping.set()
+
+
+def write(path: Path, rows: Iterable[Row]) -> None:
     # JPEGs gain nothing from compression, dictionaries or statistics, and each would be another pass.
     options = {"compression": "none", "use_dictionary": False, "write_statistics": False}
     with pq.ParquetWriter(path, kitscenes.SCHEMA, **options) as writer:
         for row in rows:
             writer.write_table(_table(row))  # a row group each: public readers rely on it
-            on_row()
     with path.open("r+b") as file:
         os.fsync(file.fileno())  # the release that this one replaces is about to go
 
@@ -71,7 +108,7 @@ def _trace(trace: Trace) -> dict[str, str]:
 def _table(row: Row) -> pa.Table:
     columns = {name: [value] for name, value in values(row).items()}
     for camera, name in kitscenes.FRAME_COLUMNS.items():
-        columns[name] = _images(camera, row.frames.get(camera, []))
+        columns[name] = _images(camera, row.frame_paths(camera))
     return pa.table(columns, schema=kitscenes.SCHEMA)
 
 

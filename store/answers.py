@@ -44,8 +44,9 @@ def of_scenario(session: Session, scenario_id: str) -> Sequence[tuple[Answer, bo
     return session.exec(select(Answer, IS_STALE).where(IS_CURRENT, Answer.scenario_id == scenario_id)).all()
 
 
-def count(session: Session) -> int:
-    return session.exec(select(func.count()).select_from(Answer).where(IS_CURRENT, HAS_TEXT, ~IS_STALE)).one()
+def count(session: Session, *, stale: bool = False) -> int:
+    which = (IS_CURRENT, HAS_TEXT, IS_STALE if stale else ~IS_STALE)
+    return session.exec(select(func.count()).select_from(Answer).where(*which)).one()
 
 
 def has_complete_trace(language: Language) -> ColumnElement[bool]:

@@ -25,7 +25,7 @@ class FrameFolder:
     def path(self, name: str) -> Path:
         if not _NAME.fullmatch(name):
             raise LongtailError(f"{name!r} is not the name of a frame.")
-        return self.root / name[:2] / name
+        return self.root.joinpath(name[:2], name)
 
     def has(self, name: str) -> bool:
         return self.path(name).exists()

@@ -23,11 +23,11 @@ def waypoints(scenario: Scenario, stored: dict[Category, Reference]) -> dict[Cat
     return {category: reference.waypoints for category, reference in stored.items()} | driven
 
 
-def count(session: Session) -> int:
-    """Driven paths included."""
-    stored = select(func.count()).select_from(Reference).join(Scenario)
-    not_driven = session.exec(stored.where(IS_CURRENT, _NOT_EXPERT_LIKE | ~scenarios.HAS_FUTURE)).one()
-    return not_driven + scenarios.count(session, scenarios.HAS_FUTURE)
+def count(session: Session, *conditions: ColumnElement[bool]) -> int:
+    """Of the scenarios that meet the conditions, driven paths included."""
+    stored = select(func.count()).select_from(Reference).join(Scenario).where(IS_CURRENT, *conditions)
+    not_driven = session.exec(stored.where(_NOT_EXPERT_LIKE | ~scenarios.HAS_FUTURE)).one()
+    return not_driven + scenarios.count(session, scenarios.HAS_FUTURE, *conditions)
 
 
 def has_besides_driven(wanted: int) -> ColumnElement[bool]:

@@ -1,13 +1,13 @@
 """Queries about scenarios, their clips and their actions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from sqlalchemy import ColumnElement, exists, func
 from sqlmodel import Session, col, select
 
 from store.errors import LongtailError
 from store.tables import Answer, Clip, Scenario, ScenarioAction, Take
-from store.vocabulary import Action, Camera
+from store.vocabulary import Action, Camera, Split
 
 HAS_FUTURE = col(Scenario.future).is_not(None)
 
@@ -27,6 +27,16 @@ def count(session: Session, *conditions: ColumnElement[bool]) -> int:
 def titles(session: Session) -> dict[str, str]:
     """Every id, in order, with its instruction."""
     return dict(session.exec(select(Scenario.id, Scenario.instruction).order_by(Scenario.id)).all())
+
+
+def splits(session: Session) -> dict[str, Split]:
+    """By id."""
+    return dict(session.exec(select(Scenario.id, col(Scenario.split))).all())
+
+
+def past_frames(session: Session) -> Iterable[tuple[str, Camera, list[str]]]:
+    """Of every clip, after its scenario's id."""
+    return session.exec(select(Clip.scenario_id, col(Clip.camera), col(Clip.past)))
 
 
 def ids_with_frames(session: Session) -> set[str]:

@@ -22,10 +22,11 @@ def export(
     project = terminal.open_project(context)
     with terminal.progress_bar("Exporting") as on_progress:
         released = releases.export(project, folder, on_progress)
+    tallies = released.splits.values()
     counts = {
-        "scenario": len(released.rows),
-        "answer": released.answer_count,
-        "reference": released.reference_count,
+        "scenario": sum(tally.scenarios for tally in tallies),
+        "answer": sum(tally.answers.total() for tally in tallies),
+        "reference": sum(tally.references for tally in tallies),
     }
     if as_json:
         terminal.print_json(

@@ -32,4 +32,4 @@ def _levelled(samples: Samples) -> Samples:
     nearby = sliding_window_view(peaks, 2 * _REACH_BLOCKS + 1).max(axis=1)
     full_scale = np.minimum(nearby * _NATURAL_RANGE, peaks.max()).clip(_FAINTEST)
     gain = np.interp(np.arange(len(samples)), starts + _BLOCK / 2, 1 / full_scale)
-    return (samples * gain).astype(np.float32)
+    return np.asarray(samples * gain, np.float32)

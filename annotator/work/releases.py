@@ -1,22 +1,22 @@
 """Decides what goes into a release, and has it written."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple
 
 from filelock import FileLock, Timeout
-from sqlmodel import Session, select
+from sqlmodel import Session, col, select
 
 from annotator.driving.mms import LABELS
 from annotator.project import Project
 from exporters import release
-from exporters.rows import Reason, Row, Trace
-from store import answers, references, takes
+from exporters.rows import Reason, Row, Tally, Trace
+from store import answers, references, scenarios, takes, traces
 from store.errors import LongtailError
-from store.tables import Answer, Clip, Reference, Scenario
-from store.vocabulary import Language
+from store.tables import Reference, Scenario
+from store.vocabulary import Camera, Category, Language, Split
 
 WITHHELD_ANSWERS = "answers in a withheld split"
 WITHHELD_REFERENCES = "references in a withheld split"
@@ -24,63 +24,38 @@ STALE = "stale answers"
 OTHER_TRACE = "answers beside a fuller or newer trace"
 WAITING = "takes waiting for transcription"
 
-Owned = TypeVar("Owned", Answer, Clip, Reference)
+
+@dataclass(frozen=True)
+class Summary:
+    splits: dict[Split, Tally]  # those that have scenarios
+    traces: set[traces.TraceKey]
+    left_out: Counter[str]
 
 
-@dataclass
-class Contents:
-    rows: list[Row] = field(default_factory=list)
-    left_out: Counter[str] = field(default_factory=Counter)
+class Contents(NamedTuple):
+    summary: Summary
+    rows: list[Row]
 
-    @property
-    def answer_count(self) -> int:
-        return sum(row.answer_count(language) for row in self.rows for language in Language)
 
-    @property
-    def reference_count(self) -> int:
-        return sum(len(row.references) for row in self.rows)
+def summarise(project: Project) -> Summary:
+    with project.database.reading() as session:
+        return _summarise(session, project.settings.withheld_splits)
 
 
 def contents(project: Project) -> Contents:
     """One consistent snapshot, while people keep working."""
-    result = Contents()
     with project.database.reading() as session:
-        clips_of = _by_scenario(session.exec(select(Clip)))
-        references_of = _by_scenario(session.exec(select(Reference).where(references.IS_CURRENT)))
-        answers_of = _fresh_answers(session, result.left_out)
-        result.left_out[WAITING] = takes.count_waiting(session)
-        for scenario in session.exec(select(Scenario).order_by(Scenario.id)):
-            waypoints = references.waypoints(scenario, {r.category: r for r in references_of[scenario.id]})
-            answered = answers_of[scenario.id]
-            if scenario.split in project.settings.withheld_splits:
-                result.left_out[WITHHELD_REFERENCES] += len(waypoints)
-                result.left_out[WITHHELD_ANSWERS] += _count(answered)
-                waypoints, answered = {}, []
-            result.rows.append(
-                Row(
-                    scenario_id=scenario.id,
-                    split=scenario.split,
-                    instruction=scenario.instruction,
-                    types=scenario.types,
-                    frames={c.camera: list(map(project.frames.path, c.past)) for c in clips_of[scenario.id]},
-                    past=scenario.past,
-                    references=waypoints,
-                    traces=_traces(answered, result.left_out),
-                    rig=scenario.rig,
-                    source=scenario.source,
-                )
-            )
-    result.left_out = +result.left_out
-    return result
+        summary = _summarise(session, project.settings.withheld_splits)
+        return Contents(summary, _rows(session, project, summary))
 
 
 def export(
     project: Project, folder: Path, on_progress: Callable[[int, int], None] = lambda done, total: None
-) -> Contents:
-    released = contents(project)
-    if not released.rows:
+) -> Summary:
+    summary, rows = contents(project)
+    if not rows:
         raise LongtailError("This project has no scenarios to export. Bring some in with `longtail import`.")
-    for row in released.rows:
+    for row in rows:
         try:
             _ = row.frame_bytes
         except FileNotFoundError as error:
@@ -91,43 +66,79 @@ def export(
     mms = {str(category): label.mms for category, label in LABELS.items()}
     try:
         with FileLock(project.folder / "export.lock", blocking=False):
-            release.write(folder, released.rows, project.settings.withheld_splits, mms, on_progress)
+            release.write(folder, rows, summary.splits, mms, on_progress)
     except Timeout as error:
         raise LongtailError("Another export of this project is running. Wait until it has ended.") from error
     except OSError as error:
         raise LongtailError(
             f"{folder}: the release could not be written ({error.strerror or error})."
         ) from error
-    return released
+    return summary
 
 
-def _by_scenario(rows: Iterable[Owned]) -> dict[str, list[Owned]]:
-    grouped = defaultdict(list)
-    for row in rows:
-        grouped[row.scenario_id].append(row)
-    return grouped
+def _summarise(session: Session, withheld: frozenset[Split]) -> Summary:
+    """Of each scenario and language, one author's trace goes in."""
+    split_of = scenarios.splits(session)
+    left_out = Counter({STALE: answers.count(session, stale=True), WAITING: takes.count_waiting(session)})
+    tallies = {}
+    for split in Split:
+        if scenario_count := sum(found is split for found in split_of.values()):
+            tally = Tally(
+                split in withheld,
+                scenario_count,
+                references.count(session, col(Scenario.split) == split),
+                Counter(),
+            )
+            if tally.is_withheld:
+                left_out[WITHHELD_REFERENCES] += tally.references
+                tally.references = 0
+            tallies[split] = tally
+
+    chosen: dict[tuple[str, Language], traces.TraceKey] = {}
+    for key, count, _ in sorted(traces.sizes(session), key=lambda size: _merit(*size), reverse=True):
+        tally = tallies[split_of[key.scenario_id]]
+        if tally.is_withheld:
+            left_out[WITHHELD_ANSWERS] += count
+        elif chosen.setdefault((key.scenario_id, key.language), key) == key:
+            tally.answers[key.language] += count
+        else:
+            left_out[OTHER_TRACE] += count
+    return Summary(tallies, set(chosen.values()), +left_out)
 
 
-def _fresh_answers(session: Session, left_out: Counter[str]) -> dict[str, list[Answer]]:
-    current = session.exec(select(Answer, answers.IS_STALE).where(answers.IS_CURRENT)).all()
-    left_out[STALE] = _count([answer for answer, is_stale in current if is_stale])
-    return _by_scenario(answer for answer, is_stale in current if not is_stale)
+def _merit(key: traces.TraceKey, answer_count: int, newest_id: int) -> tuple[int, bool, int]:
+    """The fullest trace, then a person's before an imported one, then the newest."""
+    return answer_count, key.author_id is not None, newest_id
 
 
-def _traces(answered: Sequence[Answer], left_out: Counter[str]) -> dict[Language, Trace]:
-    """In each language one author's trace: the fullest, then a person's before an import, then the newest."""
-    by_author: dict[Language, dict[int | None, list[Answer]]] = defaultdict(lambda: defaultdict(list))
-    for answer in answered:
-        by_author[answer.language][answer.author_id].append(answer)
-    traces = {}
-    for language, candidates in by_author.items():
-        *others, best = sorted(
-            candidates.values(), key=lambda t: (_count(t), t[0].author_id is not None, max(a.id for a in t))
+def _rows(session: Session, project: Project, summary: Summary) -> list[Row]:
+    frames_of: dict[str, dict[Camera, list[str]]] = defaultdict(dict)
+    for scenario_id, camera, names in scenarios.past_frames(session):
+        frames_of[scenario_id][camera] = names
+    references_of: dict[str, dict[Category, Reference]] = defaultdict(dict)
+    for reference in session.exec(select(Reference).where(references.IS_CURRENT)):
+        references_of[reference.scenario_id][reference.category] = reference
+    traces_of: dict[str, dict[Language, Trace]] = defaultdict(dict)
+    for key, number, phrase, text in traces.reasons(session):
+        if key in summary.traces:
+            traces_of[key.scenario_id].setdefault(key.language, {})[number] = Reason(phrase, text)
+
+    folder, rows = project.frames, []
+    for scenario in session.exec(select(Scenario).order_by(Scenario.id)):
+        is_withheld = summary.splits[scenario.split].is_withheld
+        rows.append(
+            Row(
+                scenario_id=scenario.id,
+                split=scenario.split,
+                instruction=scenario.instruction,
+                types=scenario.types,
+                frames=frames_of[scenario.id],
+                frame_folder=folder,
+                past=scenario.past,
+                references={} if is_withheld else references.waypoints(scenario, references_of[scenario.id]),
+                traces=traces_of[scenario.id],
+                rig=scenario.rig,
+                source=scenario.source,
+            )
         )
-        left_out[OTHER_TRACE] += sum(map(_count, others))
-        traces[language] = {answer.number: Reason(answer.action_phrase, answer.text) for answer in best}
-    return traces
-
-
-def _count(answered: Sequence[Answer]) -> int:
-    return sum(bool(answer.text) for answer in answered)
+    return rows

@@ -120,3 +120,12 @@ def test_free_space_is_checked_first(project, folder, monkeypatch):
     with pytest.raises(LongtailError, match="GB are free"):
         releases.export(project, folder.with_name("new") / "nested")
     assert list(folder.parent.iterdir()) == [folder]
+
+
+def test_a_frame_that_cannot_be_read_stops_the_export(project, folder):
+    frame = next(project.folder.glob("frames/*/*"))
+    frame.unlink()
+    frame.mkdir()
+    with pytest.raises(LongtailError, match="Is a directory"):
+        releases.export(project, folder)
+    assert list(folder.parent.iterdir()) == [folder]

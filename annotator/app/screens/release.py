@@ -9,7 +9,7 @@ from annotator.driving.questions import language_name
 from annotator.project import Project
 from annotator.work import releases
 from store.errors import LongtailError
-from store.vocabulary import Language, Split
+from store.vocabulary import Language
 
 
 def show(project: Project) -> None:
@@ -19,9 +19,9 @@ def show(project: Project) -> None:
             "A folder in the KITScenes LongTail format, with a dataset card. It holds no voice, no name, "
             "no frame after t0, and no future or reasoning of a withheld split."
         )
-        contents = releases.contents(project)
-        st.table(_counts(project, contents), border="horizontal", hide_index=True)
-        for reason, count in contents.left_out.items():
+        summary = releases.summarise(project)
+        st.table(_counts(summary), border="horizontal", hide_index=True)
+        for reason, count in summary.left_out.items():
             st.caption(f"Left out, {reason}: {count:,}")
 
         with st.form("export", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
@@ -31,19 +31,15 @@ def show(project: Project) -> None:
             _export(project, project.folder / Path(typed.strip() or "release").expanduser())
 
 
-def _counts(project: Project, contents: releases.Contents) -> list[dict[str, object]]:
+def _counts(summary: releases.Summary) -> list[dict[str, object]]:
     return [
         {
-            "Split": f"{split} (withheld)" if split in project.settings.withheld_splits else str(split),
-            "Scenarios": len(rows),
-            "References": sum(len(row.references) for row in rows),
-            **{
-                f"Answers, {language_name(language)}": sum(row.answer_count(language) for row in rows)
-                for language in Language
-            },
+            "Split": f"{split} (withheld)" if tally.is_withheld else str(split),
+            "Scenarios": tally.scenarios,
+            "References": tally.references,
+            **{f"Answers, {language_name(language)}": tally.answers[language] for language in Language},
         }
-        for split in Split
-        if (rows := [row for row in contents.rows if row.split is split])
+        for split, tally in summary.splits.items()
     ]
 
 

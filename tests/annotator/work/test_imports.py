@@ -185,7 +185,7 @@ def test_importing_again_restores_lost_frame_files_and_replaces_none(project):
     shutil.rmtree(project.folder / "frames")
     assert import_rows(project, row()).added == {"frames": 12}
     assert import_rows(project, row(frames_camera_front=images([jpeg("other")]))).added == {}
-    assert released(project).frames["front"][0].read_bytes() == jpeg("0000001 front 0")
+    assert released(project).frame_paths("front")[0].read_bytes() == jpeg("0000001 front 0")
 
 
 def test_importing_again_never_replaces_peoples_work(either_project):

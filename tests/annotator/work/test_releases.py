@@ -103,7 +103,7 @@ def test_a_trace_never_mixes_authors_and_what_is_left_out_is_counted(either_proj
     assert contents.rows[0].traces == {
         EN: {1: ("", "thorough 1"), 2: ("maintain the current speed", "thorough 2")}
     }
-    assert contents.left_out == {releases.OTHER_TRACE: 1, releases.STALE: 1}
+    assert contents.summary.left_out == {releases.OTHER_TRACE: 1, releases.STALE: 1}
 
 
 def test_a_persons_complete_trace_goes_before_an_imported_one(project):

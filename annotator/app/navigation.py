@@ -14,7 +14,7 @@ from store.errors import LongtailError
 _LOGO = (Path(__file__).with_name("browser") / "logo.svg").read_text("utf-8")
 _FRAME_STYLE = """<style>
 [data-testid=stMainBlockContainer] { padding-inline: 1.25rem }
-[data-testid=stMain]:focus-visible { outline: none; box-shadow: none } /* lit by every shortcut otherwise */
+[data-testid=stMain]::before { display: none } /* a focus ring that every shortcut would light */
 </style>"""
 
 

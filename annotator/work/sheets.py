@@ -47,5 +47,8 @@ def sheet(project: Project, author: str, scenario_id: str, language: Language) -
 
 
 def _take(take: Take, answer: Answer | None) -> dict[str, Any]:
-    is_latest = answer is None or answer.id == take.replaces_id  # nothing was typed or said after it
-    return take.model_dump(include={"id", "state", "transcript", "problem"}) | {"is_latest": is_latest}
+    return take.model_dump(include={"id", "state", "transcript", "problem"}) | {
+        "is_latest": answer is None or answer.id == take.replaces_id,  # nothing was typed or said after it
+        "is_passed_over": answer is not None
+        and answer.take_id != take.id,  # typing came before its transcript
+    }

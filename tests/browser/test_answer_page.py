@@ -172,6 +172,37 @@ def test_leaving_the_page_ends_the_take_and_keeps_it(url, project, open_browser,
     assert eventually(lambda: projects.status(project)["answers"]) == 1
 
 
+def test_typing_is_kept_over_a_take_and_the_transcript_is_offered(url, open_browser, green_light):
+    page = open_browser(hears=green_light)
+    visit(page, url)
+    card(page, 1).locator("textarea").fill("typed first")
+    card(page, 1).locator(".head").click()
+    record(page, 3)
+    expect_state(page, 1, "saved")
+    card(page, 1).locator(".head").click()
+    expect(card(page, 1).locator(".remark")).to_contain_text("green")
+    assert text_of(page, 1) == "typed first"
+    page.get_by_role("button", name="Use what was heard").click()
+    expect_state(page, 1, "saved")
+    page.reload()
+    expect(card(page, 1).locator(".summary")).to_contain_text("green")
+
+
+def test_a_take_outlives_a_killed_server(project, open_browser, green_light):
+    import_rows(project, row())
+    page = open_browser(hears=green_light)
+    with serving(project.folder) as server:
+        visit(page, server.url)
+        with page.expect_response("**/chunks/0"):
+            page.keyboard.press("Space")
+        server.kill()
+    expect(page.get_by_text("Not saved yet")).to_be_visible()
+    with serving(project.folder, "--port", server.url.rpartition(":")[2]):
+        page.wait_for_timeout(3000)
+        page.keyboard.press("Space")
+        expect(card(page, 1).locator(".summary")).to_contain_text("green")
+
+
 def test_silence_is_no_answer(url, open_browser):
     page = open_browser(hears=wav(silence(3)))
     visit(page, url)

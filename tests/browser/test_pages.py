@@ -5,7 +5,9 @@ from tests.support.browsing import visit
 from tests.support.running import serving
 from tests.support.samples import import_rows, row
 
-OVERFLOW = "all => all.map(node => node.scrollHeight - node.clientHeight)"
+OVERFLOW = (
+    "all => all.map(node => node.scrollHeight - node.clientHeight + node.scrollWidth - node.clientWidth)"
+)
 
 
 @pytest.mark.parametrize("size", [(1440, 900), (1280, 720)])
@@ -14,6 +16,7 @@ def test_work_pages_fit_the_window_and_list_their_keys(demo, open_browser, size)
     with serving(demo.folder) as server:
         for name in ("answer", "draw"):
             visit(page, f"{server.url}/{name}")
+            page.keyboard.press("3")  # on Draw, this widens the save button
             assert page.locator("[data-testid=stMain], .stage, .panel").evaluate_all(OVERFLOW) == [0, 0, 0]
             page.keyboard.press("?")
             expect(page.get_by_role("dialog")).to_contain_text("Next scenario")

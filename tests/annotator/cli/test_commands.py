@@ -143,7 +143,7 @@ def test_every_command_is_documented():
         assert f"| `{command.name or command.callback.__name__}" in manual
 
 
-def test_it_installs_from_a_git_url(install, project, tmp_path):
+def test_it_installs_from_a_git_url(install, tmp_path):
     git, clone = require("git"), tmp_path / "clone"
     shutil.copytree(CHECKOUT, clone, symlinks=True, ignore=shutil.ignore_patterns(".*", "longtail-*"))
     for arguments in (

@@ -14,6 +14,7 @@ export class Card {
   #wording = element("p.wording");
   #remark = element("p.remark");
   #recover;
+  #useHeard;
 
   /** @param {{onOpen: Function, onRecover: Function, onChange: Function, onDone: Function, onSaved: Function}} events */
   constructor(slot, question, events) {
@@ -21,9 +22,13 @@ export class Card {
     this.question = question;
     this.editor = new Editor(slot, question, events);
     this.#number = element("span.number", {}, String(question.number));
+    const open = () => {
+      this.#head.blur(); // or Space would press this button again, and start no take
+      events.onOpen();
+    };
     this.#head = element(
       "button.head",
-      { type: "button", onclick: events.onOpen },
+      { type: "button", onclick: open },
       this.#number,
       this.#title,
       this.#status,
@@ -32,7 +37,18 @@ export class Card {
     this.#recover = button("button", "Transcribe what was recorded", "", () =>
       events.onRecover(this.question.take.id),
     );
-    this.body = element("div.body", {}, this.#wording, this.editor.field, this.#remark, this.#recover);
+    this.#useHeard = button("button", "Use what was heard", "", () =>
+      this.editor.replace(this.question.take.transcript),
+    );
+    this.body = element(
+      "div.body",
+      {},
+      this.#wording,
+      this.editor.field,
+      this.#remark,
+      this.#recover,
+      this.#useHeard,
+    );
     // The message stays in sight when the card is closed: a conflict shows only after moving on.
     this.node = element("li.card", {}, this.#head, this.body, this.editor.messageNode);
     this.node.dataset.number = question.number;
@@ -83,6 +99,7 @@ export class Card {
     this.#recover.hidden = state !== "unfinished";
     const differs =
       take?.transcript && take.transcript !== this.editor.field.value && (answer || state === "draft");
+    this.#useHeard.hidden = !differs || !take.is_passed_over;
     this.#remark.textContent =
       {
         nothing_heard: "Nothing was heard in the last take. Check the microphone, and record again.",

@@ -54,6 +54,12 @@ export class Editor {
     this.#seen = { ...this.#seen, take_id: takeId };
   }
 
+  replace(text) {
+    this.field.value = text;
+    this.isDirty = true;
+    this.save();
+  }
+
   async save() {
     if (!this.isDirty) return;
     const text = this.field.value;

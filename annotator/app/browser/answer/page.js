@@ -81,6 +81,7 @@ export function create({ task, playback, sheet: firstSheet, next_frames: nextFra
     if (take) return finish(current);
     if (isOpeningMicrophone) return;
     const card = current;
+    card.editor.field.blur(); // so that Space ends the take
     problem.say();
     isOpeningMicrophone = true;
     const started = await Take.start(card.slot).catch(complain);

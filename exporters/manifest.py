@@ -39,18 +39,21 @@ class Origin(BaseModel):
 
 class Manifest(BaseModel):
     format: Literal["longtail-release"]
-    files: list[str]
+    shards: list[str]
+    card_sha256: str  # tells a card that someone has edited
     origins: Annotated[list[Origin], Field(min_length=1)]
 
 
-def write(folder: Path, rows: Sequence[Row], files: Iterable[str]) -> None:
+def write(folder: Path, rows: Sequence[Row], shards: Iterable[str], card_sha256: str) -> None:
     origins: dict[str, Origin] = {}
     for row in rows:
         key = json.dumps([row.source, row.rig])
         if key not in origins:
             origins[key] = Origin(source=row.source, rig=Rig(**row.rig), scenario_ids=[])
         origins[key].scenario_ids.append(row.scenario_id)
-    manifest = Manifest(format="longtail-release", files=[*files, FILE_NAME], origins=[*origins.values()])
+    manifest = Manifest(
+        format="longtail-release", shards=[*shards], card_sha256=card_sha256, origins=[*origins.values()]
+    )
     (folder / FILE_NAME).write_text(manifest.model_dump_json(indent=1, exclude_none=True), "utf-8")
 
 

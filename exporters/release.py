@@ -1,5 +1,6 @@
 """Writes a release folder, which appears whole or not at all."""
 
+import hashlib
 import shutil
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -32,7 +33,7 @@ def write(
         (staging / "data").mkdir(parents=True)
         shards.write_all(staging, files, on_progress)
         (staging / card.FILE_NAME).write_text(card.render(rows, splits, mms), "utf-8")
-        manifest.write(staging, rows, [*files, card.FILE_NAME])
+        manifest.write(staging, rows, files, _sha256(staging / card.FILE_NAME))
         if folder.exists():
             folder.rename(retired)
         staging.rename(folder)
@@ -49,9 +50,16 @@ def _settle(retired: Path, folder: Path) -> None:
         retired.rename(folder)
         return
     if earlier := manifest.read(retired):
-        for path in [*retired.glob("data/*"), retired / card.FILE_NAME, retired / manifest.FILE_NAME]:
-            if path.relative_to(retired).as_posix() in earlier.files:
-                path.unlink(missing_ok=True)
+        old_card = retired / card.FILE_NAME
+        if old_card.exists() and (digest := _sha256(old_card)) != earlier.card_sha256:
+            old_card.rename(old_card.with_stem(f"README-edited-{digest[:8]}"))
+        old_shards = [path for path in retired.glob("data/*") if f"data/{path.name}" in earlier.shards]
+        for path in [*old_shards, old_card, retired / manifest.FILE_NAME]:
+            path.unlink(missing_ok=True)
     for entry in [*retired.glob("data/*"), *(path for path in retired.iterdir() if path.name != "data")]:
         entry.rename(folder / entry.relative_to(retired))  # a .git folder, a licence, notes
     shutil.rmtree(retired)
+
+
+def _sha256(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()

@@ -129,3 +129,10 @@ def test_a_frame_that_cannot_be_read_stops_the_export(project, folder):
     with pytest.raises(LongtailError, match="Is a directory"):
         releases.export(project, folder)
     assert list(folder.parent.iterdir()) == [folder]
+
+
+def test_an_edited_card_is_kept_beside_the_new_one(project, folder, load_dataset):
+    (folder / "README.md").write_text("my own words")
+    releases.export(project, folder)
+    assert [path.read_text() for path in folder.glob("README-edited-*.md")] == ["my own words"]
+    assert load_dataset(folder).num_rows == {"train": 3, "val": 1}

@@ -40,6 +40,12 @@ def test_usual_formats_give_the_same_sound(encoding):
     assert np.abs(np.fft.rfft(samples[:16_000])).argmax() == 440
 
 
+def test_a_title_in_another_encoding_does_no_harm():
+    tags = b"LIST\x10\0\0\0INFOINAM\x04\0\0\0" + "录音".encode("gbk")
+    plain = wav(silence(1))
+    assert len(audio.decode(plain[:36] + tags + plain[36:])) == 16_000
+
+
 def test_a_recording_with_its_tail_cut_off_gives_what_is_there():
     whole = tone("webm", "libopus", 48_000, seconds=10)
     assert len(audio.decode(whole[: len(whole) // 2])) / 16_000 == pytest.approx(5, abs=1)

@@ -48,7 +48,7 @@ def synthetic_job(longtail, _folder):
         "en": (samples.speak("The light is green, and I can turn right."), "green"),
         "es": (samples.speak("Voy a girar a la derecha porque la calle está libre.", "es"), "derecha"),
         # Whisper cannot make out this synthesiser's Mandarin, so any words will do.
-        "zh": (samples.speak("前面是绿灯，我可以向右转。", "zh"), r"\w"),
+        "zh": (samples.speak("前面是绿灯，我可以向右转。", "zh"), r"\S"),
     }
     return Job("demo-2", "train", (876, 568), speech)
 

@@ -7,6 +7,8 @@ const MEANWHILE = "You can record meanwhile: takes are kept, and transcribed lat
 
 export function modelNotice() {
   const { node, say } = notice("info");
+  const reason = element("small");
+  const why = element("details", {}, element("summary", {}, "Why"), reason);
   const render = (worker, takesWait) => {
     node.dataset.model = worker?.state ?? "starting";
     if (worker?.state === "downloading") {
@@ -16,7 +18,8 @@ export function modelNotice() {
       const words = `Downloading the speech model, once: ${done} of ${total} MB. ${MEANWHILE}`;
       say(words, element("progress", { max: total || 1, value: done }));
     } else if (worker?.state === "no_model") {
-      say(`There is no speech model yet. ${MEANWHILE}`, element("small", {}, worker.problem));
+      reason.textContent = worker.problem;
+      say(`There is no speech model yet. ${MEANWHILE}`, why);
     } else {
       say(worker?.state !== "ready" && takesWait ? "The speech model is starting. Your takes are kept." : "");
     }

@@ -63,6 +63,7 @@ export function create({ task, playback, sheet: firstSheet, next_frames: nextFra
     current = card;
     view.show(card.question.steps, true);
     render();
+    card.node.scrollIntoView({ block: "nearest" });
   }
 
   /** On to the next question, in the way that this one was answered. */

@@ -21,7 +21,6 @@ _STATE = st.session_state
 class Choice:
     author: str
     scenario_id: str
-    next_id: str | None
     go_next: Callable[[], None]
 
 
@@ -75,7 +74,7 @@ def show(project: Project, todo: tasks.Tasks, *, with_language: bool) -> Choice:
     st.query_params.from_dict(
         {"scenario": _STATE.scenario} | ({"language": language()} if with_language else {})
     )
-    return Choice(_STATE.author, _STATE.scenario, todo.next_after(_STATE.scenario), go_next)
+    return Choice(_STATE.author, _STATE.scenario, go_next)
 
 
 @st.fragment(run_every=3)

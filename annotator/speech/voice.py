@@ -11,7 +11,7 @@ MAX_PASSAGE_S = 22
 _OPTIONS = VadOptions(min_silence_duration_ms=1500, max_speech_duration_s=MAX_PASSAGE_S)
 _BLOCK = SAMPLE_RATE_HZ // 10
 _REACH_BLOCKS = 10
-_NATURAL_RANGE = 6  # a voice rises and falls about this much by itself, and is left to
+_NATURAL_RANGE = 6  # stretches within this factor of the loudest keep their own dynamics
 _FAINTEST = 1e-4
 
 

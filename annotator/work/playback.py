@@ -25,7 +25,6 @@ def playback(project: Project, scenario_id: str) -> dict[str, Any]:
     heading_rad = track.heading_rad - track.heading_rad[T0_INDEX]
     last_filmed = T0_INDEX + max((len(clip.future) for clip in clips.values()), default=0)
     return {
-        "id": scenario.id,
         "instruction": scenario.instruction,
         "types": [name.partition(" ")[2] for name in scenario.types],
         "split": scenario.split,

@@ -4,7 +4,7 @@ const RETRY_MS = 1000;
 const TIMEOUT_MS = 40_000;
 
 /** The server's final no, with its reason. */
-export class Refusal extends Error {}
+class Refusal extends Error {}
 
 /** @type {{path: string, body: object | Blob, replaces?: string, resolve: Function, reject: Function}[]} */
 const outbox = [];

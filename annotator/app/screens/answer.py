@@ -7,11 +7,13 @@ from annotator.work import playback, sheets, tasks
 
 def show(project: Project) -> None:
     language = toolbar.language()
-    choice = toolbar.show(project, tasks.to_answer(project, language), with_language=True)
+    todo = tasks.to_answer(project, language)
+    choice = toolbar.show(project, todo, with_language=True)
+    next_id = todo.next_after(choice.scenario_id)
     data = {
         "task": {"author": choice.author, "scenario_id": choice.scenario_id, "language": language},
         "playback": playback.playback(project, choice.scenario_id),
         "sheet": sheets.sheet(project, choice.author, choice.scenario_id, language),
-        "next_frames": playback.playback(project, choice.next_id)["frames"] if choice.next_id else {},
+        "next_frames": playback.playback(project, next_id)["frames"] if next_id else {},
     }
     desk.show("answer", data, on_next=choice.go_next)

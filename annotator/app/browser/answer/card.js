@@ -6,7 +6,6 @@ import { Editor } from "./editor.js";
 export class Card {
   /** The take made in this tab, whose state the server may not know yet. */
   #own = null;
-  #number;
   #title = element("span.title");
   #status = element("span.status");
   #summary = element("span.summary");
@@ -21,7 +20,6 @@ export class Card {
     this.slot = slot;
     this.question = question;
     this.editor = new Editor(slot, question, events);
-    this.#number = element("span.number", {}, String(question.number));
     const open = () => {
       this.#head.blur(); // or Space would press this button again, and start no take
       events.onOpen();
@@ -29,7 +27,7 @@ export class Card {
     this.#head = element(
       "button.head",
       { type: "button", onclick: open },
-      this.#number,
+      element("span.number", {}, String(question.number)),
       this.#title,
       this.#status,
       this.#summary,

@@ -35,7 +35,7 @@ export function create({ task, playback, sheet: firstSheet, next_frames: nextFra
   const model = modelNotice();
   const problem = notice("problem");
   const aside = notice("info");
-  const next = button("button.next", "Next scenario", "N", goNext);
+  const next = button("button", "Next scenario", "N", goNext);
   const complain = (error) => problem.say(error.message);
   const takesWait = () => cards.some((card) => ["saving", "waiting"].includes(card.state));
   const refresh = followSheet(

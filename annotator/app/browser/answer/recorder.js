@@ -17,7 +17,7 @@ let microphone;
 async function openMicrophone() {
   if (microphone?.stream.active) return microphone;
   try {
-    // Whisper does better with the plain signal than with one cleaned for calls.
+    // The take is the only copy, so it is kept without the filters meant for calls.
     const audio = { echoCancellation: false, noiseSuppression: false };
     const stream = await navigator.mediaDevices.getUserMedia({ audio });
     const context = new AudioContext();

@@ -20,7 +20,6 @@ export function categoryList(categories, onChoose) {
       element("span.mms", {}, `MMS ${mms}`),
     );
     node.style.setProperty("--colour", CATEGORY[category]);
-    node.dataset.category = category;
     return { node, state };
   });
 

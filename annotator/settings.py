@@ -9,14 +9,24 @@ from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from annotator.driving.actions import Thresholds
 from store.errors import LongtailError, first_cause
-from store.vocabulary import Split
+from store.vocabulary import Language, Split
 
 FILE_NAME = "longtail.toml"
-TEMPLATE = """\
+CPU_MODEL = "openai/whisper-small"
+GPU_MODEL = "openai/whisper-large-v3-turbo"
+TEMPLATE = f"""\
 # Settings of this project, with their defaults. The environment overrules them: LONGTAIL_MODEL, say.
 
 # A Whisper model on huggingface.co, or a folder with one.
-# model = "openai/whisper-small"
+# Left out, it is {CPU_MODEL}, and {GPU_MODEL} on a GPU.
+# model = ""
+
+# Place names, road signs and other words for Whisper to spell as you do: a list, or one for each language,
+# as in {{ en = ["Ettlinger Tor"], zh = ["卡尔斯鲁厄"] }}.
+# terms = []
+
+# Whether Whisper is also given a built-in list of driving words.
+# driving_vocabulary = false
 
 # Splits whose futures and reasoning stay out of a release.
 # withheld_splits = ["test"]
@@ -34,11 +44,20 @@ class Settings(BaseSettings):
         env_prefix="LONGTAIL_", env_nested_delimiter="__", env_ignore_empty=True
     )
 
-    model: str = "openai/whisper-small"
+    model: str = ""
+    terms: list[str] | dict[Language, list[str]] = []
+    driving_vocabulary: bool = False
     withheld_splits: frozenset[Split] = frozenset({Split.TEST})
     rig_height_m: float = Field(default=1.55, gt=0, lt=10)
     thresholds: Thresholds = Thresholds()
     database_url: str | None = None
+
+    def with_model(self, model: str) -> "Settings":
+        return self.model_copy(update={"model": model or self.model})
+
+    def terms_in(self, language: Language) -> list[str]:
+        terms = self.terms.get(language, []) if isinstance(self.terms, dict) else self.terms
+        return [term.strip() for term in terms if term.strip()]
 
     @classmethod
     def settings_customise_sources(cls, settings_cls: Any, *_: Any, **sources: Any) -> tuple[Any, ...]:

@@ -19,7 +19,7 @@ FULL_SIZE_PX = (3504, 2272)
 _GRAIN = 3.6  # brings a frame to the 0.6 MB of a real one
 
 
-def write(path: Path, count: int, *, full_size: bool) -> Path:
+def write(path: Path, count: int, *, full_size: bool, with_traces: bool = True) -> Path:
     """Full-size scenarios have 126 frames, each with its own bytes; the others share six tiny ones."""
     scenario, scratch = build.film("demo-2"), path.with_suffix(".frames")
     scratch.mkdir()
@@ -48,7 +48,7 @@ def write(path: Path, count: int, *, full_size: bool) -> Path:
                 frame_folder=folder,
                 past=scenario.past,
                 references={Category.EXPERT_LIKE: scenario.future},
-                traces=dict.fromkeys(Language, trace) if index % 2 else {},
+                traces=dict.fromkeys(Language, trace) if with_traces and index % 2 else {},
                 rig=rig,
                 source=source,
             )

@@ -9,18 +9,29 @@ import sys
 import time
 import unicodedata
 from collections import defaultdict
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import jiwer
 from faster_whisper import WhisperModel
 from opencc import OpenCC
 
-from annotator.settings import Settings
+from annotator.settings import CPU_MODEL, Settings
 from annotator.speech import audio, models
-from annotator.speech.transcription import Transcriber
+from annotator.speech.transcription import Transcriber, Transcript
+from annotator.speech.whisper import CORES, Whisper
 from store.vocabulary import Language
 
 _SIMPLIFIED = OpenCC("t2s")
+
+
+class Clip(NamedTuple):
+    path: Path
+    language: Language
+    transcript: str
 
 
 def comparable(text: str, language: str) -> str:
@@ -30,37 +41,66 @@ def comparable(text: str, language: str) -> str:
     return " ".join("".join(plain.split()) if language == "zh" else plain.split())
 
 
-def main(folder: str, model: str = Settings().model) -> None:
-    weights = models.prepare(model)
-    stock, ours = WhisperModel(str(weights), device="cpu"), Transcriber(weights)
-    engines = {
-        "stock": lambda path, language: "".join(s.text for s in stock.transcribe(str(path), language)[0]),
-        "ours": lambda path, language: ours.transcribe(audio.read(path)[1], Language(language)),
-    }
-    clips = list(
-        csv.DictReader((Path(folder) / "manifest.tsv").read_text("utf-8").splitlines(), delimiter="\t")
-    )
-    seconds: dict[str, float] = defaultdict(float)
-    pairs = defaultdict(list)
-    for clip in clips:
-        language = clip["language"]
-        for name, transcribe in engines.items():
-            started = time.perf_counter()
-            text = transcribe(Path(folder) / clip["file"], language)
-            seconds[name] += time.perf_counter() - started
-            for group in (language, "pooled"):
-                pairs[name, group].append(
-                    (comparable(clip["transcript"], language), comparable(text, language))
-                )
+def stock(whisper: WhisperModel, clip: Clip) -> Transcript:
+    return Transcript("".join(part.text for part in whisper.transcribe(str(clip.path), clip.language)[0]), "")
 
-    for name in engines:
-        errors = ", ".join(
-            f"{group} {100 * jiwer.wer(*map(list, zip(*pairs[name, group], strict=True))):.1f} %"
-            for group in (*Language, "pooled")
-            if pairs[name, group]
+
+def ours(transcriber: Transcriber, clip: Clip) -> Transcript:
+    return transcriber.transcribe(audio.read(clip.path)[1], clip.language)
+
+
+def errors(clips: list[Clip], heard: list[Transcript]) -> str:
+    pairs = defaultdict(list)
+    for clip, transcript in zip(clips, heard, strict=True):
+        for group in (clip.language, "pooled"):
+            pairs[group].append(
+                [comparable(text, clip.language) for text in (clip.transcript, transcript.text)]
+            )
+    return ", ".join(
+        f"{group} {100 * jiwer.wer(*map(list, zip(*pairs[group], strict=True))):.1f} %"
+        for group in (*Language, "pooled")
+        if pairs[group]
+    )
+
+
+def main(folder: str, model: str = CPU_MODEL) -> None:
+    rows = csv.DictReader((Path(folder) / "manifest.tsv").read_text("utf-8").splitlines(), delimiter="\t")
+    clips = [Clip(Path(folder) / row["file"], Language(row["language"]), row["transcript"]) for row in rows]
+    weights = models.prepare(model)
+    whisper = Whisper(weights)
+    one_by_one: dict[str, Callable[[Clip], Transcript]] = {
+        "stock": partial(stock, WhisperModel(str(weights), device="cpu")),
+        "ours": partial(ours, Transcriber(whisper, model, Settings(driving_vocabulary=False))),
+        "ours, driving vocabulary": partial(
+            ours, Transcriber(whisper, model, Settings(driving_vocabulary=True))
+        ),
+    }
+    side_by_side = {
+        "stock, a clip a core": partial(
+            stock, WhisperModel(str(weights), "cpu", cpu_threads=1, num_workers=CORES)
+        ),
+        "ours, a clip a core": partial(ours, Transcriber(Whisper(weights, lanes=CORES), model, Settings())),
+    }
+
+    seconds: dict[str, float] = defaultdict(float)
+    heard = defaultdict(list)
+    for clip in clips:
+        for name, transcribe in one_by_one.items():
+            started = time.perf_counter()
+            heard[name].append(transcribe(clip))
+            seconds[name] += time.perf_counter() - started
+    for name, transcribe in side_by_side.items():
+        started = time.perf_counter()
+        with ThreadPoolExecutor(CORES) as pool:
+            heard[name] = list(pool.map(transcribe, clips))
+        seconds[name] = time.perf_counter() - started
+
+    for name, transcripts in heard.items():
+        flagged = sum(transcript.doubt is not None for transcript in transcripts)
+        print(
+            f"{name}: {seconds[name] / len(clips):.2f} s a clip, {seconds['stock'] / seconds[name]:.1f}×; "
+            f"errors {errors(clips, transcripts)}; {flagged} of {len(clips)} flagged"
         )
-        speed = seconds["stock"] / seconds[name]
-        print(f"{name}: {seconds[name] / len(clips):.2f} s a clip, {speed:.1f}×; errors {errors}")
 
 
 if __name__ == "__main__":

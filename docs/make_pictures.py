@@ -10,7 +10,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from tests.support import samples
-from tests.support.browsing import drag, launch, type_answer, visit
+from tests.support.browsing import drag, fake_microphone, launch, type_answer, visit
 from tests.support.running import longtail, serving
 
 PICTURES = Path(__file__).with_name("pictures")
@@ -25,12 +25,9 @@ def main() -> None:
         project, microphone = Path(name) / "demo", Path(name) / "microphone.wav"
         longtail("--project", project, "demo", "--no-serve")
         microphone.write_bytes(samples.wav(samples.speak("to move to the middle lane before the cones")))
-        fakes = ["device-for-media-stream", "ui-for-media-stream"]
-        arguments = [
-            *(f"--use-fake-{fake}" for fake in fakes),
-            f"--use-file-for-fake-audio-capture={microphone}",
-        ]
-        page = launch(playwright, shutil.which("chromium"), arguments, scheme="dark").new_page()
+        page = launch(
+            playwright, shutil.which("chromium"), fake_microphone(microphone), scheme="dark"
+        ).new_page()
         with serving(project, LOGNAME="demo") as server:
             visit(page, f"{server.url}/answer?scenario=demo-4")
             page.locator("[data-model=ready]").wait_for(state="attached", timeout=300_000)

@@ -23,6 +23,11 @@ def find_or_add(session: Session, name: str) -> int:
     return person.id
 
 
+def names(session: Session) -> dict[int | None, str]:
+    """By id."""
+    return dict(session.exec(select(Person.id, Person.name)).all())
+
+
 def _tidy(name: str) -> str:
     name = " ".join(name.split())
     if not (0 < len(name) <= MAX_NAME_CHARACTERS and name.isprintable()):

@@ -6,8 +6,8 @@ from sqlalchemy import ColumnElement, exists, func
 from sqlmodel import Session, col, select
 
 from store.errors import LongtailError
-from store.tables import Answer, Clip, Scenario, ScenarioAction, Take
-from store.vocabulary import Action, Camera, Split
+from store.tables import ActionChange, Answer, Clip, Scenario, ScenarioAction, Take
+from store.vocabulary import Action, Camera, ChangeState, Split
 
 HAS_FUTURE = col(Scenario.future).is_not(None)
 
@@ -69,8 +69,11 @@ def actions(session: Session, scenario_id: str) -> dict[int, Action]:
 
 
 def numbers_with_work(session: Session, scenario_id: str) -> set[int]:
-    """The questions whose action an answer or a take relies on."""
-    return {
+    """The questions whose action a person has chosen, or an answer or a take relies on."""
+    chosen = select(ActionChange.number).where(
+        ActionChange.scenario_id == scenario_id, ActionChange.state == ChangeState.APPLIED
+    )
+    return set(session.exec(chosen)) | {
         number
         for table in (Answer, Take)
         for number in session.exec(

@@ -13,8 +13,11 @@ from store.vocabulary import (
     AnswerOrigin,
     Camera,
     Category,
+    ChangeState,
+    Doubt,
     Language,
     ReferenceOrigin,
+    SkipReason,
     Split,
     TakeState,
     WorkerState,
@@ -100,7 +103,23 @@ class ScenarioAction(SQLModel, table=True):
     scenario_id: str = Field(primary_key=True, foreign_key="scenario.id")
     number: int = Field(primary_key=True)
     action: Action = _word(Action)
-    thresholds: str | None  # the classifier's; None for an action read from an imported trace
+    thresholds: str | None  # the classifier's; None for an action from an imported trace or a person
+
+
+class ActionChange(SQLModel, table=True):
+    """Someone's word that a scenario's action is wrong, and which is right."""
+
+    __tablename__ = "action_change"
+
+    id: int = Field(default=None, primary_key=True)
+    scenario_id: str = Field(foreign_key="scenario.id", index=True)
+    number: int
+    previous: Action = _word(Action)
+    action: Action = _word(Action)
+    author_id: int = Field(foreign_key="person.id")
+    state: ChangeState = _word(ChangeState)
+    reviewer_id: int | None = Field(default=None, foreign_key="person.id")
+    created_at: datetime = Field(default_factory=now)
 
 
 class Asked(SQLModel):
@@ -128,6 +147,7 @@ class Take(Asked, table=True):
     replaces_id: int | None = None  # the answer that was current when the take began
     transcript: str | None = None
     model: str | None = None
+    earlier_transcripts: list[dict[str, str | None]] | None = _json(default=None)  # each with its model
     problem: str | None = None
     worker_id: str | None = None
     attempts: int = 0
@@ -151,7 +171,26 @@ class Answer(Asked, table=True):
     text: str
     origin: AnswerOrigin = _word(AnswerOrigin)
     take_id: str | None = Field(default=None, foreign_key="take.id")
+    doubt: Doubt | None = _word(Doubt, default=None, index=True)
+    confirmer_id: int | None = Field(default=None, foreign_key="person.id")  # who found it right nonetheless
     is_current: bool = False
+    created_at: datetime = Field(default_factory=now)
+
+    @property
+    def open_doubt(self) -> Doubt | None:
+        return None if self.confirmer_id else self.doubt
+
+
+class Skip(SQLModel, table=True):
+    """Someone's decision not to answer a question, or a whole scenario."""
+
+    id: int = Field(default=None, primary_key=True)
+    scenario_id: str = Field(foreign_key="scenario.id", index=True)
+    language: Language = _word(Language)
+    number: int | None  # None for the whole scenario
+    author_id: int = Field(foreign_key="person.id")
+    reason: SkipReason = _word(SkipReason)
+    note: str
     created_at: datetime = Field(default_factory=now)
 
 

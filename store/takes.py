@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from sqlalchemy import exists, func
 from sqlmodel import Session, col, select
 
-from store import answers, revisions, workers
+from store import workers
 from store.errors import LongtailError
-from store.tables import Answer, Chunk, Take, Worker
-from store.vocabulary import AnswerOrigin, TakeState
+from store.tables import Chunk, Take, Worker
+from store.vocabulary import TakeState
 
 MAX_ATTEMPTS = 3
-_IS_WAITING = col(Take.state) == TakeState.WAITING
+IS_WAITING = col(Take.state) == TakeState.WAITING
+HAS_AUDIO = exists().where(col(Chunk.take_id) == Take.id)
 
 
 def get(session: Session, take_id: str) -> Take:
@@ -22,13 +23,12 @@ def get(session: Session, take_id: str) -> Take:
 
 def of_author(session: Session, author_id: int, scenario_id: str) -> Sequence[Take]:
     """Oldest first, leaving out those that never got any audio."""
-    has_audio = exists().where(col(Chunk.take_id) == Take.id)
-    query = select(Take).where(Take.scenario_id == scenario_id, Take.author_id == author_id, has_audio)
+    query = select(Take).where(Take.scenario_id == scenario_id, Take.author_id == author_id, HAS_AUDIO)
     return session.exec(query.order_by(col(Take.created_at))).all()
 
 
 def count_waiting(session: Session) -> int:
-    return session.exec(select(func.count()).select_from(Take).where(_IS_WAITING)).one()
+    return session.exec(select(func.count()).select_from(Take).where(IS_WAITING)).one()
 
 
 def sequences(session: Session, take_id: str) -> set[int]:
@@ -43,9 +43,7 @@ def audio(session: Session, take_id: str) -> bytes:
 def next_waiting(session: Session, worker_id: str) -> Take | None:
     """The oldest that no other living worker holds."""
     held = exists().where(col(Worker.id) == Take.worker_id, col(Worker.id) != worker_id, workers.is_alive())
-    return session.exec(
-        select(Take).where(_IS_WAITING, ~held).order_by(col(Take.created_at)).limit(1)
-    ).first()
+    return session.exec(select(Take).where(IS_WAITING, ~held).order_by(col(Take.created_at)).limit(1)).first()
 
 
 def lease(session: Session, worker_id: str) -> Take | None:
@@ -60,21 +58,3 @@ def lease(session: Session, worker_id: str) -> Take | None:
 
 def fail(take: Take, problem: str) -> None:
     take.state, take.problem = TakeState.FAILED, problem
-
-
-def complete(session: Session, take: Take, transcript: str, model: str) -> None:
-    """Keeps the transcript, and makes it the answer unless its author has given a later one meanwhile."""
-    take.transcript, take.model = transcript, model
-    take.state = TakeState.TRANSCRIBED if transcript else TakeState.NOTHING_HEARD
-    if transcript:
-        current = answers.current(session, take)
-        spoken = Answer(**take.as_asked(), text=transcript, origin=AnswerOrigin.SPOKEN, take_id=take.id)
-        revisions.add(
-            session, spoken, current, takes_over=current is None or _predates(session, current, take)
-        )
-
-
-def _predates(session: Session, answer: Answer, take: Take) -> bool:
-    if answer.origin is AnswerOrigin.SPOKEN and answer.take_id:
-        return get(session, answer.take_id).created_at <= take.created_at
-    return answer.id == take.replaces_id

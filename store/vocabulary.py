@@ -75,6 +75,29 @@ class TakeState(StrEnum):
     TRANSCRIBED = "transcribed"
     NOTHING_HEARD = "nothing_heard"
     FAILED = "failed"
+    DISCARDED = "discarded"  # by its speaker; the audio stays
+
+
+class Doubt(StrEnum):
+    """Why a transcript needs a person's confirmation, the gravest first."""
+
+    OTHER_LANGUAGE = "other_language"
+    UNSURE = "unsure"
+    NO_REASON = "no_reason"  # it only repeats the action
+
+
+class SkipReason(StrEnum):
+    BAD_PICTURES = "bad_pictures"
+    WRONG_INSTRUCTION = "wrong_instruction"
+    CANNOT_TELL = "cannot_tell"
+    OTHER = "other"
+
+
+class ChangeState(StrEnum):
+    WAITING = "waiting"
+    APPLIED = "applied"
+    REJECTED = "rejected"
+    WITHDRAWN = "withdrawn"
 
 
 class WorkerState(StrEnum):

@@ -11,8 +11,9 @@ import sqlalchemy as sa
 from hypothesis import settings
 
 from annotator.project import Project
-from annotator.speech import models
-from annotator.speech.transcription import Transcriber
+from annotator.settings import Settings
+from annotator.speech import loading
+from tests.support import room as virtual
 from tests.support.programs import require
 from tests.support.running import longtail
 from tests.support.samples import CHECKOUT
@@ -67,7 +68,13 @@ def either_project(request, monkeypatch):
 
 @pytest.fixture(scope="session")
 def transcriber():
-    return Transcriber(models.prepare(MODEL))
+    return loading.load(Settings())
+
+
+@pytest.fixture
+def room():
+    with virtual.room() as room:
+        yield room
 
 
 @pytest.fixture(scope="session")

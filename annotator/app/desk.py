@@ -1,13 +1,16 @@
 """Puts a browser module on a page: the part that plays, records or draws."""
 
 import hashlib
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
+
+from annotator.app.words import words_in
+from annotator.project import Project
+from store.vocabulary import Language
 
 _FOLDER = Path(__file__).with_name("browser")
 # In the URL, so that no browser runs an earlier version's modules from its cache.
@@ -29,9 +32,11 @@ export default function (component) {{
 """
 
 
-def show(page: str, data: dict[str, Any], on_next: Callable[[], None]) -> None:
-    """page names a folder of browser modules."""
+def show(project: Project, page: str, language: Language, data: dict[str, Any], **callbacks: Any) -> None:
+    """page names a folder of browser modules; callbacks are Streamlit's, as in on_next_change."""
+    project_key = hashlib.sha256(bytes(project.folder)).hexdigest()[:12]
+    common = {"page": page, "words": words_in(language), "project": project_key}
     component = st.components.v2.component("desk", js=_LOADER, css=_STYLE, isolate_styles=False)
     # Outside a keyed container, a new element above would remount it and cut a take short.
     with st.container(key=f"{page}_desk"):
-        component(key=page, data=data | {"page": page}, on_next_change=on_next)
+        component(key=page, data=data | common, **callbacks)

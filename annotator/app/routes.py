@@ -12,10 +12,10 @@ from starlette.routing import Route
 
 from annotator.project import Project
 from annotator.scenarios import previews
-from annotator.work import answers, drawing, references, sheets, takes
+from annotator.work import actions, answers, drawing, playback, references, sheets, skips, takes, tasks
 from annotator.work.asking import Slot
 from store.errors import LongtailError, first_cause
-from store.vocabulary import Category, Language
+from store.vocabulary import Category, Language, SkipReason
 
 MAX_BODY_BYTES = 16_000_000  # a whole take fits, should a sleeping tab send it at once
 
@@ -39,6 +39,22 @@ class Typing(BaseModel):
     seen: answers.Seen
 
 
+class Confirmation(BaseModel):
+    author: str
+    answer_id: Annotated[int, Field(ge=0, lt=2**31)]
+
+
+class Skipping(BaseModel):
+    slot: Slot
+    reason: SkipReason
+    note: str = ""
+    whole_scenario: bool = False
+
+
+class ActionChoice(BaseModel):
+    slot: Slot
+
+
 class TakeStart(BaseModel):
     slot: Slot
     take_id: TakeId
@@ -50,8 +66,11 @@ class TakeChunk(BaseModel):
     audio: bytes
 
 
-class TakeEnd(BaseModel):
+class OneTake(BaseModel):
     take_id: TakeId
+
+
+class TakeEnd(OneTake):
     chunk_count: Count | None = None
 
 
@@ -83,6 +102,12 @@ def for_project(project: Project) -> list[Route]:
         draft = body.model_dump(include={"control_points", "category"}) if body.control_points else None
         references.keep_draft(project, body.author, body.scenario_id, draft)
 
+    def skip(body: Skipping) -> None:
+        skips.skip(project, body.slot, body.reason, body.note, whole_scenario=body.whole_scenario)
+
+    def sound(body: OneTake) -> Response:
+        return Response(takes.sound(project, body.take_id), media_type="application/octet-stream")
+
     def frame(body: Frame) -> Response:
         path = previews.path(project, body.name, body.width_px)
         return FileResponse(path, headers={"Cache-Control": "private, max-age=31536000, immutable"})
@@ -92,8 +117,15 @@ def for_project(project: Project) -> list[Route]:
         _route(
             "POST sheet", SheetQuery, lambda b: sheets.sheet(project, b.author, b.scenario_id, b.language)
         ),
+        _route("POST playback", Task, lambda b: playback.playback(project, b.scenario_id)),
+        _route(
+            "POST agenda", SheetQuery, lambda b: tasks.agenda(project, b.author, b.scenario_id, b.language)
+        ),
         _route("POST answers", Typing, lambda b: vars(answers.save(project, b.slot, b.text or "", b.seen))),
         _route("POST answer-drafts", Typing, lambda b: answers.keep_draft(project, b.slot, b.text, b.seen)),
+        _route("POST confirmations", Confirmation, lambda b: answers.confirm(project, b.author, b.answer_id)),
+        _route("POST skips", Skipping, skip),
+        _route("POST action-changes", ActionChoice, lambda b: actions.change(project, b.slot)),
         _route("POST takes", TakeStart, lambda b: takes.begin(project, b.slot, b.take_id)),
         _route(
             "PUT takes/{take_id}/chunks/{sequence}",
@@ -101,6 +133,8 @@ def for_project(project: Project) -> list[Route]:
             lambda b: takes.add_chunk(project, b.take_id, b.sequence, b.audio),
         ),
         _route("POST take-ends", TakeEnd, lambda b: takes.end(project, b.take_id, b.chunk_count)),
+        _route("POST take-discards", OneTake, lambda b: takes.discard(project, b.take_id)),
+        _route("GET takes/{take_id}/audio", OneTake, sound),
         _route("POST board", Task, lambda b: drawing.board(project, b.author, b.scenario_id)),
         _route("POST motion", Drawing, lambda b: drawing.motion(project, b.scenario_id, b.control_points)),
         _route("POST references", Drawing, save_drawing),

@@ -14,7 +14,7 @@ from typing import Any
 import streamlit as st
 from starlette.middleware import Middleware
 
-from annotator.app import desk, guard, navigation, routes
+from annotator.app import desk, guard, machine_microphone, navigation, routes
 from annotator.project import Project
 from annotator.speech.supervisor import running_worker
 from store.errors import LongtailError
@@ -49,7 +49,7 @@ def parts(project: Project, *, open_browser: bool = False) -> dict[str, Any]:
 
     return {
         "script_path": script,
-        "routes": [*routes.for_project(project), desk.MODULES],
+        "routes": [*routes.for_project(project), *machine_microphone.for_project(project), desk.MODULES],
         "middleware": [Middleware(guard.OnlyThisMachine)],
         "lifespan": lifespan,
     }

@@ -1,5 +1,6 @@
 """The row above a work page: who works on which scenario. The URL holds the choice, so a reload resumes."""
 
+import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +9,8 @@ from urllib.parse import unquote
 import streamlit as st
 
 from annotator.app.text import as_text
-from annotator.driving.questions import language_name
+from annotator.app.words import words_in
+from annotator.driving.questions import language_name, worded_instruction
 from annotator.project import Project
 from annotator.work import projects, tasks
 from store.people import MAX_NAME_CHARACTERS
@@ -19,28 +21,43 @@ _STATE = st.session_state
 
 @dataclass(frozen=True)
 class Choice:
-    author: str
     scenario_id: str
+    picked: dict[str, str] | None  # the last pick from the list: its scenario_id, and a new turn each time
     go_next: Callable[[], None]
+
+
+def author() -> str:
+    if not _STATE.get("author", "").strip():
+        _STATE.author = _cookie("author") or projects.default_author()
+    return str(_STATE.author)
+
+
+def follow(scenario_id: str) -> None:
+    """For a callback, which runs before the widgets are drawn."""
+    _STATE.scenario = scenario_id
 
 
 def language() -> Language:
     """The one chosen, which is known before its widget is drawn."""
     if "language" not in _STATE:
-        wanted = st.query_params.get("language") or _cookie("language")
+        wanted = st.query_params.get("language") or _cookie("language") or (st.context.locale or "")[:2]
         _STATE.language = Language(wanted) if wanted in set(Language) else Language.ENGLISH
     return Language(_STATE.language)
 
 
-def show(project: Project, todo: tasks.Tasks, *, with_language: bool) -> Choice:
+def show(project: Project, todo: tasks.Tasks, spoken: Language | None = None) -> Choice:
+    """With a language, it is worded in that one, and offers the others."""
+    shown = spoken or Language.ENGLISH
+    words = words_in(shown)["toolbar"]
     titles = tasks.titles(project)
     if _STATE.get("scenario") not in titles:
         wanted = st.query_params.get("scenario")
         if wanted and wanted not in titles:
-            st.toast(as_text(f"This project has no scenario {wanted:.60}."))
+            st.toast(as_text(words["unknown"].format(scenario=wanted[:60])))
         _STATE.scenario = wanted if wanted in titles else todo.next_after(None) or next(iter(titles))
-    if not _STATE.get("author", "").strip():
-        _STATE.author = _cookie("author") or projects.default_author()
+
+    def on_pick() -> None:
+        _STATE.picked = {"scenario_id": _STATE.scenario, "turn": uuid.uuid4().hex}
 
     def go_next() -> None:
         if next_id := todo.next_after(_STATE.scenario):
@@ -51,36 +68,40 @@ def show(project: Project, todo: tasks.Tasks, *, with_language: bool) -> Choice:
     shared: dict[str, Any] = {"label_visibility": "collapsed", "persist_state": "session"}
     with st.container(key="toolbar", horizontal=True, vertical_alignment="center", wrap=False):
         st.selectbox(
-            "Scenario",
+            words["scenario"],
             titles,
-            format_func=lambda id_: f"{id_} · {titles[id_]}",
+            format_func=lambda id_: f"{id_} · {worded_instruction(titles[id_], shown)}",
             key="scenario",
+            on_change=on_pick,
             width=380,
             **shared,
         )
-        _progress(todo)
-        if with_language:
+        _progress(todo, words["progress"])
+        if spoken:
             st.segmented_control(
-                "Language", Language, format_func=language_name, key="language", required=True, **shared
+                words["language"],
+                Language,
+                format_func=language_name,
+                key="language",
+                required=True,
+                **shared,
             )
         st.text_input(
-            "Your name",
+            words["name"],
             key="author",
             icon=":material/person:",
             max_chars=MAX_NAME_CHARACTERS,
             width=170,
             **shared,
         )
-    st.query_params.from_dict(
-        {"scenario": _STATE.scenario} | ({"language": language()} if with_language else {})
-    )
-    return Choice(_STATE.author, _STATE.scenario, go_next)
+    st.query_params.from_dict({"scenario": _STATE.scenario} | ({"language": spoken} if spoken else {}))
+    return Choice(_STATE.scenario, _STATE.get("picked"), go_next)
 
 
 @st.fragment(run_every=3)
-def _progress(todo: tasks.Tasks) -> None:
+def _progress(todo: tasks.Tasks, wording: str) -> None:
     done, total = todo.progress()
-    st.caption(f"{done:,} of {total:,} done")
+    st.caption(wording.format(done=done, total=total))
 
 
 def _cookie(name: str) -> str:

@@ -1,4 +1,4 @@
-"""Commands that ask, answer, transcribe and draw."""
+"""Commands that ask, answer and draw."""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,8 +8,6 @@ import typer
 from annotator.cli import terminal
 from store.errors import LongtailError
 from store.vocabulary import Category, Language
-
-_DOWNLOADING = "Downloading the speech model"
 
 
 def questions(
@@ -44,52 +42,28 @@ def answer(
     from annotator.work import answers, asking, projects
 
     slot = asking.Slot(author or projects.default_author(), scenario_id, language, number)
+    doubt = None
     if text is not None and audio is None:
         answers.save(terminal.open_project(context), slot, text)
     elif audio is not None and text is None:
         from annotator.work import spoken
 
-        with terminal.progress_bar(_DOWNLOADING, in_bytes=True) as on_download:
-            text = spoken.answer_from_file(terminal.open_project(context), slot, audio, on_download)
+        with terminal.download_bar() as on_download:
+            heard = spoken.answer_from_file(terminal.open_project(context), slot, audio, on_download)
+        text, doubt = heard.text, heard.doubt
+        if doubt:
+            terminal.warn(
+                f"{audio}: {terminal.DOUBTS[doubt]}. It is stored, but not released until it is corrected "
+                f"with --text, or confirmed with `longtail review --accept answer-{heard.id}`."
+            )
     else:
         raise LongtailError("Give the answer with either --text or --audio.")
     if as_json:
-        terminal.print_json({"scenario_id": scenario_id, "number": number, "text": text.strip()})
+        terminal.print_json(
+            {"scenario_id": scenario_id, "number": number, "text": text.strip(), "doubt": doubt}
+        )
     else:
         print(text.strip())
-
-
-def transcribe(
-    context: typer.Context,
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Audio files.")],
-    language: terminal.LanguageOption,
-    model: Annotated[str | None, typer.Option(help="A Whisper model on huggingface.co, or a folder.")] = None,
-    as_json: terminal.AsJson = False,
-) -> None:
-    """Transcribe audio files, a line each. Needs no project."""
-    from annotator.settings import FILE_NAME, Settings
-    from annotator.speech import audio, models, transcription
-
-    model = model or Settings.load(terminal.project_folder(context) / FILE_NAME).model
-    transcriber, failed = None, False
-    for file in files:
-        try:
-            _, samples = audio.read(file)
-        except LongtailError as error:
-            terminal.warn(str(error))
-            failed = True
-            continue
-        if transcriber is None:  # not before, so that a mistyped name costs no download
-            with terminal.progress_bar(_DOWNLOADING, in_bytes=True) as on_download:
-                transcriber = transcription.Transcriber(models.prepare(model, on_download))
-        text = transcriber.transcribe(samples, language)
-        if not text:
-            terminal.warn(f"{file}: nothing heard.")
-        if as_json:
-            terminal.print_json({"file": str(file), "text": text})
-        else:
-            print(f"{file}: {text}" if len(files) > 1 else text, flush=True)
-    raise typer.Exit(failed)
 
 
 def reference(

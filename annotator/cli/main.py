@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from annotator.cli import annotating, releasing, scenarios, serving, terminal
+from annotator.cli import annotating, releasing, reviewing, scenarios, serving, speaking, terminal
 from store.errors import LongtailError
 
 app = typer.Typer(
@@ -23,7 +23,10 @@ app.command("import")(scenarios.import_)
 app.command()(scenarios.status)
 app.command()(annotating.questions)
 app.command()(annotating.answer)
-app.command()(annotating.transcribe)
+app.command()(speaking.record)
+app.command()(speaking.transcribe)
+app.command()(speaking.retranscribe)
+app.command()(reviewing.review)
 app.command()(annotating.reference)
 app.command()(releasing.export)
 

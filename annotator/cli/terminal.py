@@ -3,18 +3,23 @@
 import json
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from store.vocabulary import Language
+from store.vocabulary import Doubt, Language
 
 if TYPE_CHECKING:
     from annotator.project import Project
 
 DEFAULT_PROJECT = Path("longtail-project")
+DOUBTS = {
+    Doubt.OTHER_LANGUAGE: "sounds like another language",
+    Doubt.UNSURE: "Whisper is unsure of it",
+    Doubt.NO_REASON: "names the action but no reason",
+}
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 ScenarioId = Annotated[str, typer.Argument(metavar="ID", help="The scenario.")]
@@ -44,6 +49,10 @@ def warn(message: str) -> None:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def download_bar() -> AbstractContextManager[Callable[[int, int], None]]:
+    return progress_bar("Downloading the speech model", in_bytes=True)
 
 
 @contextmanager

@@ -50,8 +50,13 @@ class Track:
     def through(cls, past_m: ArrayLike, future_m: ArrayLike | None = None) -> "Track":
         parts = [past_m] if future_m is None else [past_m, future_m]
         xy_m = np.concatenate([np.asarray(part, dtype=np.float64) for part in parts])
-        velocity_mps = _velocity_mps(xy_m)
+        velocity_mps = _per_second(xy_m)
         return cls(xy_m, np.linalg.norm(velocity_mps, axis=1), _heading_rad(velocity_mps))
+
+    @property
+    def yaw_rate_dps(self) -> Floats:
+        """(n,), left is positive."""
+        return np.asarray(np.degrees(_per_second(self.heading_rad[:, None])[:, 0]))
 
 
 def as_points(value: object, count: int) -> Floats:
@@ -87,11 +92,12 @@ def _slope_weights() -> Floats:
 _SLOPE_WEIGHTS = _slope_weights()
 
 
-def _velocity_mps(xy_m: Floats) -> Floats:
+def _per_second(values: Floats) -> Floats:
+    """The rate of change of (n, d) values."""
     # A Savitzky–Golay derivative; importing SciPy's would add half a second to every command.
-    index = np.arange(len(xy_m))
-    first = np.clip(index - _FIT_POINTS // 2, 0, len(xy_m) - _FIT_POINTS)
-    runs = xy_m[first[:, None] + np.arange(_FIT_POINTS)]
+    index = np.arange(len(values))
+    first = np.clip(index - _FIT_POINTS // 2, 0, len(values) - _FIT_POINTS)
+    runs = values[first[:, None] + np.arange(_FIT_POINTS)]
     return np.asarray(np.einsum("nk,nkd->nd", _SLOPE_WEIGHTS[index - first], runs))
 
 

@@ -21,6 +21,7 @@ class Question:
     before: str
     subject: str  # the instruction or the action's phrase, which pages stress
     after: str
+    lead: str  # what stands before the answer in a trace: "I'm going to steer straight"
 
     @property
     def text(self) -> str:
@@ -37,24 +38,27 @@ def questions(instruction: str, actions: Mapping[int, Action], language: Languag
 
 
 def question(number: int, instruction: str, action: Action | None, language: Language) -> Question:
-    """An instruction that the locale does not know stays as it was written."""
-    locale = _locale(language)
-    if action is None:
-        subject = locale["instructions"].get(_plain(instruction), instruction.strip().removesuffix("."))
-    else:
-        subject = locale["actions"][action]
-    before, after = locale["questions"][str(number)].split("{}")
-    return Question(number, action, before, subject, after)
+    words = locale(language)
+    subject = words["actions"][action] if action else worded_instruction(instruction, language)
+    before, after = words["questions"][str(number)].split("{}")
+    return Question(number, action, before, subject, after, words["lead"].format(subject) if action else "")
+
+
+def worded_instruction(instruction: str, language: Language) -> str:
+    """One that the locale does not know stays as it was written."""
+    return str(
+        locale(language)["instructions"].get(_plain(instruction), instruction.strip().removesuffix("."))
+    )
 
 
 def language_name(language: Language) -> str:
     """In the language itself."""
-    return str(_locale(language)["name"])
+    return str(locale(language)["name"])
 
 
 def recognise(english_phrase: str, number: int) -> Action | None:
     """The action that an imported trace names for a question, if it uses one of our phrases."""
-    phrases = _locale(Language.ENGLISH)["actions"]
+    phrases = locale(Language.ENGLISH)["actions"]
     candidates = ACTIONS_OF_QUESTION[number]
     return next((action for action in candidates if phrases[action] == _plain(english_phrase)), None)
 
@@ -64,5 +68,5 @@ def _plain(phrase: str) -> str:
 
 
 @cache
-def _locale(language: Language) -> dict[str, Any]:
+def locale(language: Language) -> dict[str, Any]:
     return tomllib.loads((resources.files(__package__) / "locales" / f"{language}.toml").read_text("utf-8"))

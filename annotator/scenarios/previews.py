@@ -9,7 +9,8 @@ from annotator.project import Project
 from store.errors import LongtailError
 from store.vocabulary import Camera
 
-# A quarter and an eighth of a KITScenes frame: sizes that JPEG decodes to directly, several times faster.
+# A half, a quarter and an eighth of a KITScenes frame, to which JPEG decodes directly, several times faster.
+ENLARGED_PX = 1752  # made only on demand
 LARGE_PX = 876
 SMALL_PX = 438
 MAX_PIXELS = 50_000_000
@@ -52,8 +53,8 @@ def render(frame: bytes, width_px: int) -> bytes | None:
 
 def path(project: Project, name: str, width_px: int) -> Path:
     """The file to show for a frame, made now if the cache lacks it."""
-    if width_px not in (LARGE_PX, SMALL_PX):
-        raise LongtailError(f"Previews are {SMALL_PX} or {LARGE_PX} pixels wide.")
+    if width_px not in (ENLARGED_PX, LARGE_PX, SMALL_PX):
+        raise LongtailError(f"Previews are {SMALL_PX}, {LARGE_PX} or {ENLARGED_PX} pixels wide.")
     cache = project.previews(width_px)
     if not cache.has(name):
         if not project.frames.has(name):

@@ -1,90 +1,150 @@
-"""Whisper, tuned for short answers. docs/speech.md explains each choice."""
+"""Turns a recording into text, and says how far to trust it. docs/speech.md explains each choice."""
 
-import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from pathlib import Path
+from typing import TypeVar
 
-import numpy as np
-from faster_whisper import WhisperModel
-from faster_whisper.tokenizer import Tokenizer
-from faster_whisper.transcribe import get_compression_ratio, get_suppressed_tokens
-from opencc import OpenCC
-
-from annotator.speech import voice
+from annotator.settings import Settings
+from annotator.speech import chinese, prompts, voice
 from annotator.speech.audio import SAMPLE_RATE_HZ, Samples
+from annotator.speech.whisper import FULL_WINDOW_S, Encoded, Reading, Whisper
 from store.errors import LongtailError
-from store.vocabulary import Language
+from store.vocabulary import Doubt, Language
 
-_FULL_WINDOW_S = 30
 _MIN_WINDOW_S = 10  # with less, Whisper repeats whole sentences
 _WINDOW_MARGIN_S = 2
-_LOOPING_COMPRESSION = 1.8
-_UNSURE_LOG_PROBABILITY = -0.3
 _CAREFUL_BEAMS = 5
-# Without an example, Whisper often writes Traditional characters and no punctuation.
-_PROMPTS = {Language.CHINESE: "以下是普通话的句子，使用简体中文。"}
+
+# Mean log-probabilities of a reading.
+_WORTH_CARE = -0.3
+_DOUBTFUL = -0.45
+_MURMUR = -1.0
+_NOISE = -2.0
+# In all. The first capital and the last full stop are guesses, which weigh on the mean of a short text.
+_ALLOWANCE = 1.2
+
+_CLEAR_LANGUAGE = 0.75
+_ABSENT_LANGUAGE = 0.1
+_NO_SPEECH = 0.5
+_MAYBE_NO_SPEECH = 0.15
+_SHORT_S = 4
+_ACCENT_S = 2.5  # a shorter phrase with an accent is easily taken for a neighbouring language
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
-class _Attempt:
+class Transcript:
+    text: str  # empty if nobody speaks
+    model: str
+    doubt: Doubt | None = None
+
+
+@dataclass(frozen=True)
+class _Heard:
     text: str
-    log_probability: float  # mean over tokens
-    loops: bool
+    doubt: Doubt | None
+    is_murmur: bool  # may be a word, may be a cough
 
 
 class Transcriber:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, whisper: Whisper, model: str, settings: Settings) -> None:
+        self.whisper, self.model = whisper, model
+        self._prompts = {
+            language: prompts.prompt(
+                language, settings.terms_in(language), driving_vocabulary=settings.driving_vocabulary
+            )
+            for language in Language
+        }
+        for language, prompt in self._prompts.items():
+            if (tokens := whisper.count_tokens(prompt)) > whisper.max_prompt_tokens:
+                raise LongtailError(
+                    f"longtail.toml: the terms for {language} come to {tokens} tokens, and Whisper reads "
+                    f"{whisper.max_prompt_tokens}. Keep those that it misspells, and start again."
+                )
+
+    def transcribe(self, samples: Samples, language: Language) -> Transcript:
+        heard = [found for passage in voice.passages(samples) if (found := self._hear(passage, language))]
+        if all(passage.is_murmur for passage in heard):
+            return Transcript("", self.model)
+        texts = [passage.text for passage in heard]
+        text = "".join(map(chinese.tidy, texts)) if language is Language.CHINESE else " ".join(texts)
+        doubts = {passage.doubt for passage in heard}
+        return Transcript(text, self.model, next((doubt for doubt in Doubt if doubt in doubts), None))
+
+    def side_by_side(self, job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """Runs jobs that transcribe, one in each of the model's lanes. Results come in order."""
+        running: deque[Future[Result]] = deque()
+        pool = ThreadPoolExecutor(self.whisper.lanes)
         try:
-            threads = min(os.cpu_count() or 1, 8)
-            self._whisper = WhisperModel(str(folder), device="cpu", compute_type="int8", cpu_threads=threads)
-        except (RuntimeError, ValueError) as error:
-            raise LongtailError(f"{folder}: not a model that Whisper can load ({error}).") from error
-        self._simplified = OpenCC("t2s")
+            for item in items:
+                running.append(pool.submit(job, item))
+                if len(running) > 4 * self.whisper.lanes:  # enough that a long recording stalls no lane
+                    yield running.popleft().result()
+            yield from (future.result() for future in running)
+        finally:
+            pool.shutdown(cancel_futures=True)
 
-    def transcribe(self, samples: Samples, language: Language) -> str:
-        """Empty if nobody speaks."""
-        if language not in self._whisper.supported_languages:
-            raise LongtailError("this speech model knows only English")
-        texts = [self._transcribe_passage(passage, language) for passage in voice.passages(samples)]
-        if language is Language.CHINESE:
-            return str(self._simplified.convert("".join(texts)))
-        return " ".join(filter(None, texts))
+    def _hear(self, passage: Samples, language: Language) -> _Heard | None:
+        whisper, prompt, seconds = self.whisper, self._prompts[language], len(passage) / SAMPLE_RATE_HZ
+        # On a CPU the encoder is most of the work, and stock Whisper always feeds it 30 s.
+        window_s = FULL_WINDOW_S if whisper.on_gpu else max(_MIN_WINDOW_S, seconds + _WINDOW_MARGIN_S)
+        encoded = whisper.encode(passage, window_s)
+        languages = whisper.languages(encoded)
 
-    def _transcribe_passage(self, passage: Samples, language: Language) -> str:
-        seconds = len(passage) / SAMPLE_RATE_HZ
-        # The encoder is most of the work, and stock Whisper always feeds it 30 s.
-        encoded = self._encode(passage, max(_MIN_WINDOW_S, seconds + _WINDOW_MARGIN_S))
-        attempt = self._decode(encoded, language, seconds, beams=1)
-        if attempt.loops:
-            attempt = self._decode(self._encode(passage, _FULL_WINDOW_S), language, seconds, _CAREFUL_BEAMS)
-        elif attempt.log_probability < _UNSURE_LOG_PROBABILITY:
-            careful = self._decode(encoded, language, seconds, _CAREFUL_BEAMS)
-            attempt = attempt if careful.loops else careful
-        return attempt.text
+        reading, is_murmur = None, False
+        if max(languages.get(ours, 0) for ours in Language) < _CLEAR_LANGUAGE:
+            # Judged without the prompt, from which Whisper would make fluent words for any noise.
+            plain = whisper.decode(encoded, language)
+            if _is_noise(plain, seconds):
+                return None
+            is_murmur = _is_murmur(plain, seconds)
+            reading = None if prompt else plain
+        reading = reading or whisper.decode(encoded, language, prompt)
+        if prompts.echoes(reading.text, prompt):
+            prompt, reading = "", whisper.decode(encoded, language)
 
-    def _encode(self, passage: Samples, window_s: float) -> object:
-        features = self._whisper.feature_extractor(passage)[:, :-1]
-        frames = round(min(window_s, _FULL_WINDOW_S)) * self._whisper.frames_per_second
-        return self._whisper.encode(np.pad(features, ((0, 0), (0, frames - features.shape[1]))))
-
-    def _decode(self, encoded: object, language: Language, seconds: float, beams: int) -> _Attempt:
-        whisper = self._whisper
-        tokenizer = Tokenizer(
-            whisper.hf_tokenizer, whisper.model.is_multilingual, "transcribe", str(language)
+        is_foreign = _is_foreign(languages, language, seconds)
+        if not (is_murmur or is_foreign):
+            reading = self._with_care(reading, passage, encoded, language, prompt)
+        if not any(character.isalnum() for character in reading.text):
+            return None
+        is_unsure = (
+            is_murmur
+            or reading.loops
+            or reading.log_probability < _DOUBTFUL - _ALLOWANCE / reading.token_count
         )
-        example = tokenizer.encode(_PROMPTS[language]) if language in _PROMPTS else []
-        prompt = whisper.get_prompt(tokenizer, example, without_timestamps=True)
-        # Nobody speaks that fast. CTranslate2 generates at most half of max_length.
-        max_tokens = min(16 + round(10 * seconds), whisper.max_length // 2)
-        (result,) = whisper.model.generate(
-            encoded,
-            [prompt],
-            beam_size=beams,
-            max_length=min(2 * max(max_tokens, len(prompt)), whisper.max_length),
-            return_scores=True,
-            suppress_tokens=get_suppressed_tokens(tokenizer, [-1]),
-        )
-        tokens = result.sequences_ids[0]
-        text = tokenizer.decode(tokens).strip()
-        loops = len(tokens) >= max_tokens or get_compression_ratio(text) > _LOOPING_COMPRESSION
-        return _Attempt(text, result.scores[0], loops)
+        doubt = Doubt.OTHER_LANGUAGE if is_foreign and not is_murmur else Doubt.UNSURE if is_unsure else None
+        return _Heard(reading.text, doubt, is_murmur)
+
+    def _with_care(
+        self, greedy: Reading, passage: Samples, encoded: Encoded, language: Language, prompt: str
+    ) -> Reading:
+        if greedy.loops:
+            encoded = self.whisper.encode(passage, FULL_WINDOW_S)
+        elif greedy.log_probability >= _WORTH_CARE:
+            return greedy
+        careful = self.whisper.decode(encoded, language, prompt, _CAREFUL_BEAMS)
+        is_worse = (careful.loops and not greedy.loops) or prompts.echoes(careful.text, prompt)
+        return greedy if is_worse else careful
+
+
+def _is_murmur(plain: Reading, seconds: float) -> bool:
+    is_garbled = plain.loops or plain.log_probability < _MURMUR
+    return is_garbled and seconds < _SHORT_S and plain.no_speech_probability > _MAYBE_NO_SPEECH
+
+
+def _is_noise(plain: Reading, seconds: float) -> bool:
+    if plain.no_speech_probability > _NO_SPEECH:  # never by itself: good speech has reached 0.9
+        return plain.log_probability < _WORTH_CARE
+    return _is_murmur(plain, seconds) and plain.log_probability < _NOISE
+
+
+def _is_foreign(languages: dict[str, float], chosen: Language, seconds: float) -> bool:
+    likeliest = max(languages, key=languages.__getitem__)
+    return languages.get(chosen, 0) < _ABSENT_LANGUAGE and (
+        seconds >= _ACCENT_S or likeliest in set(Language)
+    )

@@ -11,21 +11,22 @@ from pathlib import Path
 from sqlalchemy.exc import OperationalError
 
 from annotator.project import Project
-from annotator.speech import audio, models
-from annotator.speech.transcription import Transcriber
+from annotator.speech import audio, filing, loading
+from annotator.speech.transcription import Transcriber, Transcript
 from store import takes, workers
 from store.errors import LongtailError
 from store.tables import Worker
 from store.vocabulary import TakeState, WorkerState
 
-_IDLE_S = 0.05
+_IDLE_S = 0.025
 _RETRY_MODEL_S = 30
+_NICENESS = 10  # the expert's browser often shares this machine, and comes first
 _log = logging.getLogger(__name__)
 
 
 class Transcribing:
     def __init__(self, project: Project) -> None:
-        self._database = project.database
+        self._database, self._settings = project.database, project.settings
         self._worker = Worker(id=uuid.uuid4().hex, model=project.settings.model)
 
     def run(self) -> None:
@@ -50,17 +51,18 @@ class Transcribing:
             if leased is None:
                 return False
             recording = takes.audio(session, leased.id)
+        outcome: Transcript | LongtailError
         try:
-            transcript, problem = transcriber.transcribe(audio.decode(recording), leased.language), None
+            outcome = transcriber.transcribe(audio.decode(recording), leased.language)
         except LongtailError as error:
-            transcript, problem = "", str(error)
+            outcome = error
         with self._database.writing() as session:
             take = takes.get(session, leased.id)
             if take.state is TakeState.WAITING and take.worker_id == self._worker.id:
-                if problem:
-                    takes.fail(take, problem)
+                if isinstance(outcome, Transcript):
+                    filing.file(session, take, outcome)
                 else:
-                    takes.complete(session, take, transcript, self._worker.model)
+                    takes.fail(take, str(outcome))
         return True
 
     def _wait_for_model(self) -> Transcriber:
@@ -75,14 +77,14 @@ class Transcribing:
 
         while True:
             try:
-                transcriber = Transcriber(models.prepare(worker.model, on_download))
+                transcriber = loading.load(self._settings, on_download)
             except LongtailError as error:
                 if worker.problem is None:
                     _log.warning("%s Recording works meanwhile, and takes wait.", error)
                 worker.state, worker.problem, worker.downloaded_bytes = WorkerState.NO_MODEL, str(error), 0
                 time.sleep(_RETRY_MODEL_S)
             else:
-                worker.state, worker.problem = WorkerState.READY, None
+                worker.state, worker.problem, worker.model = WorkerState.READY, None, transcriber.model
                 return transcriber
 
     def _keep_reporting(self) -> None:
@@ -102,5 +104,7 @@ def _exit_with_parent() -> None:
 
 
 if __name__ == "__main__":
+    if sys.platform != "win32":
+        os.nice(_NICENESS)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     Transcribing(Project.open(Path(sys.argv[1]))).run()

@@ -1,4 +1,4 @@
-"""Saves typed and corrected answers, and their drafts."""
+"""Saves typed, corrected and confirmed answers, and drafts."""
 
 import re
 from dataclasses import dataclass
@@ -30,13 +30,13 @@ class Saved:
 
 def save(project: Project, slot: Slot, text: str, seen: Seen | None = None) -> Saved:
     """If the answer has changed since it was seen, both versions are kept and the other stays current."""
-    text = _checked(text).strip()
+    text = checked_text(text).strip()
     if not text:
         raise LongtailError("An answer needs some text.")
     with project.database.writing() as session:
         asked = ask(session, slot)
         current = answers.current(session, asked)
-        if not (current and (current.text, current.question) == (text, asked.question)):
+        if not current or current.open_doubt or (current.text, current.question) != (text, asked.question):
             revision = Answer(
                 **asked.as_asked(),
                 text=text,
@@ -52,9 +52,24 @@ def save(project: Project, slot: Slot, text: str, seen: Seen | None = None) -> S
         return Saved(current.id)
 
 
+def confirm(project: Project, confirmer: str, answer_id: int) -> None:
+    """Says that a doubtful transcript is right, which lets it into a release."""
+    with project.database.writing() as session:
+        doubted = session.get(Answer, answer_id)
+        if doubted is None:
+            raise LongtailError(f"This project has no answer {answer_id}.")
+        current = answers.current(session, doubted)
+        if current is None or (current.text, current.question) != (doubted.text, doubted.question):
+            raise LongtailError("This answer has changed meanwhile, and was not confirmed. Read it again.")
+        if current.open_doubt:
+            confirmed = Answer(**current.model_dump(exclude={"id", "created_at"}))
+            confirmed.confirmer_id = people.find_or_add(session, confirmer)
+            revisions.add(session, confirmed, current, takes_over=True)
+
+
 def keep_draft(project: Project, slot: Slot, text: str | None, seen: Seen) -> None:
     """None drops the draft."""
-    content = None if text is None else {"text": _checked(text), "seen": vars(seen)}
+    content = None if text is None else {"text": checked_text(text), "seen": vars(seen)}
     with project.database.writing() as session:
         scenarios.get(session, slot.scenario_id)
         drafts.put(
@@ -68,7 +83,7 @@ def _was_seen(current: Answer, seen: Seen) -> bool:
     )
 
 
-def _checked(text: str) -> str:
+def checked_text(text: str) -> str:
     if len(text) > MAX_CHARACTERS:
         raise LongtailError(f"An answer can have {MAX_CHARACTERS:,} characters; this one has {len(text):,}.")
     if _NOT_TEXT.search(text):

@@ -7,9 +7,9 @@ from sqlmodel import Session
 from annotator.driving import questions
 from annotator.driving.actions import ACTIONS_OF_QUESTION
 from annotator.project import Project
-from store import answers, people, references, scenarios, takes
+from store import answers, people, references, scenarios, skips, takes
 from store.errors import LongtailError
-from store.tables import Asked
+from store.tables import Asked, Take
 from store.vocabulary import QUESTION_NUMBERS, Action, Language, TakeState
 
 WITHHELD = "This scenario's future is withheld, so there are no actions to explain: it has only question 1."
@@ -61,13 +61,16 @@ def ask(session: Session, slot: Slot) -> Asked:
     )
 
 
+def is_ended(take: Take) -> bool:
+    return take.state not in (TakeState.RECORDING, TakeState.DISCARDED)
+
+
 def _has_worked_on(session: Session, author_id: int, scenario_id: str) -> bool:
     """Any finished work, in any language, has shown its author the future."""
     return (
         any(answer.author_id == author_id for answer, _ in answers.of_scenario(session, scenario_id))
-        or any(
-            take.state is not TakeState.RECORDING for take in takes.of_author(session, author_id, scenario_id)
-        )
+        or any(map(is_ended, takes.of_author(session, author_id, scenario_id)))
+        or any(skip.number for skip in skips.of_author(session, author_id, scenario_id))
         or any(
             reference.author_id == author_id
             for reference in references.current(session, scenario_id).values()

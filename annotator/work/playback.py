@@ -10,7 +10,7 @@ from annotator.project import Project
 from annotator.scenarios import previews
 from store import scenarios
 from store.tables import Clip, Scenario
-from store.vocabulary import Camera
+from store.vocabulary import Camera, ScenarioType
 
 
 def playback(project: Project, scenario_id: str) -> dict[str, Any]:
@@ -19,14 +19,13 @@ def playback(project: Project, scenario_id: str) -> dict[str, Any]:
         scenario = scenarios.get(session, scenario_id)
         clips = scenarios.clips(session, scenario_id)
     track = Track.through(scenario.past, scenario.future)
-    steps = np.arange(len(track.xy_m))
-    settled = np.maximum(steps, scenario.source["unsettled_steps"])
+    unsettled_steps = scenario.source["unsettled_steps"]
     # Cameras look along +x at t0 by definition, even where the car travels a little to one side.
     heading_rad = track.heading_rad - track.heading_rad[T0_INDEX]
     last_filmed = T0_INDEX + max((len(clip.future) for clip in clips.values()), default=0)
     return {
         "instruction": scenario.instruction,
-        "types": [name.partition(" ")[2] for name in scenario.types],
+        "types": [ScenarioType(name).name.lower() for name in scenario.types],
         "split": scenario.split,
         "is_synthetic": scenario.source["synthetic"],
         "step_s": STEP_S,
@@ -34,9 +33,21 @@ def playback(project: Project, scenario_id: str) -> dict[str, Any]:
         "last_filmed": last_filmed,
         "xy_m": track.xy_m.tolist(),
         "heading_rad": track.heading_rad.round(4).tolist(),
-        "speed_kmh": (track.speed_mps[settled] * KMH_PER_MPS).round(1).tolist(),
-        "frames": {camera: _frames(clip, len(steps)) for camera, clip in clips.items()},
+        "curves": _curves(track, unsettled_steps),
+        # Fitted apart, or the smoothing would let question 1 see the future coming.
+        "past_curves": _curves(Track.through(scenario.past), unsettled_steps),
+        "frames": {camera: _frames(clip, len(track.xy_m)) for camera, clip in clips.items()},
+        "widths_px": {camera: previews.width_px(camera) for camera in clips}
+        | {"enlarged": previews.ENLARGED_PX},
         "front_from_road": _front_from_road(project, scenario, track, heading_rad[: last_filmed + 1]),
+    }
+
+
+def _curves(track: Track, unsettled_steps: int) -> dict[str, list[float]]:
+    settled = np.maximum(np.arange(len(track.xy_m)), unsettled_steps)
+    return {
+        "speed_kmh": (track.speed_mps[settled] * KMH_PER_MPS).round(1).tolist(),
+        "yaw_rate_dps": track.yaw_rate_dps[settled].round(2).tolist(),
     }
 
 
@@ -44,7 +55,7 @@ def _frames(clip: Clip, step_count: int) -> list[str]:
     """Counted from t0, since the past can have a frame more or less than the track has points."""
     names = clip.past + clip.future
     indices = np.clip(np.arange(step_count) - T0_INDEX + len(clip.past) - 1, 0, len(names) - 1)
-    return [f"{previews.width_px(clip.camera)}/{names[index]}" for index in indices]
+    return [names[index] for index in indices]
 
 
 def _front_from_road(

@@ -35,7 +35,7 @@ def status(project: Project) -> Status:
     with project.database.reading() as session:
         return Status(
             scenarios=scenarios.count(session),
-            answers=answers.count(session),
+            answers=answers.count(session, ~answers.IS_STALE),
             references=references.count(session),
             takes_waiting=takes.count_waiting(session),
         )

@@ -21,6 +21,7 @@ from store.vocabulary import Camera, Category, Language, Split
 WITHHELD_ANSWERS = "answers in a withheld split"
 WITHHELD_REFERENCES = "references in a withheld split"
 STALE = "stale answers"
+UNCONFIRMED = "doubtful transcripts that nobody has confirmed"
 OTHER_TRACE = "answers beside a fuller or newer trace"
 WAITING = "takes waiting for transcription"
 
@@ -79,7 +80,13 @@ def export(
 def _summarise(session: Session, withheld: frozenset[Split]) -> Summary:
     """Of each scenario and language, one author's trace goes in."""
     split_of = scenarios.splits(session)
-    left_out = Counter({STALE: answers.count(session, stale=True), WAITING: takes.count_waiting(session)})
+    left_out = Counter(
+        {
+            STALE: answers.count(session, answers.IS_STALE),
+            UNCONFIRMED: answers.count(session, answers.IS_UNCONFIRMED, ~answers.IS_STALE),
+            WAITING: takes.count_waiting(session),
+        }
+    )
     tallies = {}
     for split in Split:
         if scenario_count := sum(found is split for found in split_of.values()):

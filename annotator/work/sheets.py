@@ -1,54 +1,139 @@
-"""What the Answer page shows: one person's questions on a scenario, with their answers, takes and drafts."""
+"""One person's questions on a scenario, with their answers, takes and drafts, for a page or a terminal."""
 
+from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any
 
-from annotator.driving import questions
+from annotator.driving import questions, stems
+from annotator.driving.actions import ACTIONS_OF_QUESTION
 from annotator.project import Project
-from annotator.work.asking import WITHHELD, Slot
-from store import answers, drafts, people, scenarios, takes, workers
-from store.tables import Answer, Take
+from annotator.work.asking import Slot, is_ended
+from store import answers, changes, drafts, loose_ends, people, scenarios, skips, takes, workers
+from store.tables import Answer, Skip, Take
 from store.vocabulary import Language, TakeState
+
+
+class State(StrEnum):
+    OPEN = "open"
+    WAITING = "waiting"
+    UNFINISHED = "unfinished"
+    NOTHING_HEARD = "nothing_heard"
+    FAILED = "failed"
+    DOUBTFUL = "doubtful"
+    STALE = "stale"
+    SKIPPED = "skipped"
+    HELD = "held"  # answered, for an action that awaits a reviewer
+    SAVED = "saved"
+
+
+_SETTLED = {State.WAITING, State.SKIPPED, State.HELD, State.SAVED}
+
+
+@dataclass(frozen=True)
+class _Work:
+    """What one person has done about one question."""
+
+    question: questions.Question
+    takes: list[Take]  # oldest first
+    answer: Answer | None
+    skip: Skip | None
+    awaits_reviewer: bool
+    is_stale: bool
+    gave_no_text: bool
+
+    @property
+    def take(self) -> Take | None:
+        return next((take for take in reversed(self.takes) if take.state is not TakeState.DISCARDED), None)
+
+    @property
+    def state(self) -> State:
+        take, answer, skip = self.take, self.answer, self.skip
+        if take and take.state is TakeState.WAITING and take.action is self.question.action:
+            return State.WAITING
+        if take and self.gave_no_text:
+            return State.UNFINISHED if take.state is TakeState.RECORDING else State(take.state)
+        if answer and not (self.is_stale or answer.open_doubt):
+            return State.HELD if self.awaits_reviewer else State.SAVED
+        if skip and not (answer and answer.created_at > skip.created_at):
+            return State.SKIPPED
+        if answer:
+            return State.STALE if self.is_stale else State.DOUBTFUL
+        return State.OPEN
 
 
 def sheet(project: Project, author: str, scenario_id: str, language: Language) -> dict[str, Any]:
     with project.database.reading() as session:
         scenario = scenarios.get(session, scenario_id)
-        asked = questions.questions(scenario.instruction, scenarios.actions(session, scenario_id), language)
         author_id = people.find(session, author)
-        current = answers.of_scenario(session, scenario_id)
-        recorded = takes.of_author(session, author_id, scenario_id)
+        # Someone who has asked for another action answers for that one, and need not wait.
+        wanted = {
+            n: change.action for n, change in changes.waiting_of(session, author_id, scenario_id).items()
+        }
+        actions = scenarios.actions(session, scenario_id) | wanted
+        current = [row for row in answers.of_scenario(session, scenario_id) if row[0].language is language]
+        recorded = [
+            take for take in takes.of_author(session, author_id, scenario_id) if take.language is language
+        ]
+        textless = loose_ends.takes_without_text(session, author_id, scenario_id)
+        skip_of = {
+            s.number: s for s in skips.of_author(session, author_id, scenario_id) if s.language is language
+        }
         own_drafts = drafts.of_scenario(session, author_id, scenario_id)
         worker = workers.latest(session)
-
-    stale_ids = {answer.id for answer, is_stale in current if is_stale}
-    everyones = [answer for answer, _ in current if answer.language is language]
-    answer_of = {answer.number: answer for answer in everyones if answer.author_id == author_id}
-    own_takes = [take for take in recorded if take.language is language]
-    take_of = {take.number: take for take in own_takes}
+    answer_of = {
+        answer.number: (answer, is_stale) for answer, is_stale in current if answer.author_id == author_id
+    }
 
     def card(question: questions.Question) -> dict[str, Any]:
-        answer, take = answer_of.get(question.number), take_of.get(question.number)
-        return {
-            **vars(question),
-            "steps": question.window.indices,
-            "window": question.window,
-            "answer": answer and {"id": answer.id, "text": answer.text, "is_stale": answer.id in stale_ids},
-            "take": take and _take(take, answer),
-            "draft": own_drafts.get(Slot(author, scenario_id, language, question.number).draft_key),
-        }
+        number = question.number
+        answer, is_stale = answer_of.get(number, (None, False))
+        if answer and number in wanted:
+            is_stale = answer.question != question.text
+        own_takes = [take for take in recorded if take.number == number]
+        gave_no_text = any(take.id in textless for take in own_takes)
+        work = _Work(
+            question, own_takes, answer, skip_of.get(number), number in wanted, is_stale, gave_no_text
+        )
+        choices = [
+            vars(questions.question(number, scenario.instruction, action, language))
+            for action in reversed(ACTIONS_OF_QUESTION.get(number, ()))
+        ]
+        draft = own_drafts.get(Slot(author, scenario_id, language, number).draft_key)
+        return _card(work) | {"choices": choices, "draft": draft}
 
     return {
-        "questions": list(map(card, asked)),
-        "shows_future": bool(answer_of) or any(take.state is not TakeState.RECORDING for take in own_takes),
-        "withheld": WITHHELD if scenario.future is None else None,
-        "is_answered_by_others": len(everyones) > len(answer_of),
+        "questions": list(map(card, questions.questions(scenario.instruction, actions, language))),
+        "shows_future": bool(answer_of) or any(map(is_ended, recorded)) or any(skip_of),
+        "is_withheld": scenario.future is None,
+        "is_answered_by_others": len(current) > len(answer_of),
+        "skip": _skip(skip_of.get(None)),
         "worker": worker and worker.model_dump(exclude={"id", "seen_at"}),
     }
 
 
-def _take(take: Take, answer: Answer | None) -> dict[str, Any]:
-    return take.model_dump(include={"id", "state", "transcript", "problem"}) | {
-        "is_latest": answer is None or answer.id == take.replaces_id,  # nothing was typed or said after it
-        "is_passed_over": answer is not None
-        and answer.take_id != take.id,  # typing came before its transcript
+def _card(work: _Work) -> dict[str, Any]:
+    answer, take = work.answer, work.take
+    return {
+        **vars(work.question),
+        "steps": work.question.window.indices,
+        "window": work.question.window,
+        "state": work.state,
+        "is_settled": work.state in _SETTLED,
+        "awaits_reviewer": work.awaits_reviewer,
+        "answer": answer and {"id": answer.id, "text": answer.text, "doubt": answer.open_doubt},
+        "take": take and _take(take, answer),
+        "discarded_id": work.takes[-1].id if work.takes and work.takes[-1] is not take else None,
+        "skip": _skip(work.skip),
     }
+
+
+def _take(take: Take, answer: Answer | None) -> dict[str, Any]:
+    reason = take.transcript and take.action and stems.reason(take.transcript, take.action, take.language)
+    return take.model_dump(include={"id", "state", "problem"}) | {
+        "heard": reason or take.transcript,
+        "is_passed_over": answer is not None and answer.take_id != take.id,  # typing came first
+    }
+
+
+def _skip(skip: Skip | None) -> dict[str, Any] | None:
+    return skip.model_dump(include={"reason", "note"}) if skip else None

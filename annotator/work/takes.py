@@ -6,7 +6,7 @@ import uuid
 from sqlmodel import Session
 
 from annotator.project import Project
-from annotator.work.asking import Slot, ask
+from annotator.work.asking import Slot, ask, is_ended
 from store import answers, takes
 from store.errors import LongtailError
 from store.tables import Chunk, Take
@@ -30,7 +30,7 @@ def add_chunk(project: Project, take_id: str, sequence: int, audio: bytes) -> No
 
 
 def end(project: Project, take_id: str, chunk_count: int | None = None) -> None:
-    """Queues the take. Without a count, takes what has arrived from a recorder that is gone."""
+    """Queues the take. Without a count, takes what there is of one that was cut off or discarded."""
     with project.database.writing() as session:
         take = takes.get(session, take_id)
         arrived = takes.sequences(session, take_id)
@@ -38,8 +38,22 @@ def end(project: Project, take_id: str, chunk_count: int | None = None) -> None:
         unbroken = next(sequence for sequence in itertools.count() if sequence not in arrived)
         if unbroken < (chunk_count or 1):
             raise LongtailError(f"Piece {unbroken + 1} of this recording has not arrived.")
-        if take.state is TakeState.RECORDING:
+        if not is_ended(take):
             take.state = TakeState.WAITING
+
+
+def discard(project: Project, take_id: str) -> None:
+    """Sets aside a take that has given no text. Its audio stays, and it can still be ended."""
+    with project.database.writing() as session:
+        take = takes.get(session, take_id)
+        if take.state is not TakeState.TRANSCRIBED:
+            take.state = TakeState.DISCARDED
+
+
+def sound(project: Project, take_id: str) -> bytes:
+    """The audio file, as it was recorded."""
+    with project.database.reading() as session:
+        return takes.audio(session, takes.get(session, take_id).id)
 
 
 def add_whole(project: Project, slot: Slot, audio: bytes) -> str:

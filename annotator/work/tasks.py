@@ -1,11 +1,11 @@
 """Picks the scenario to work on next. One whose future is withheld is never offered."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, false
 
 from annotator.project import Project
-from store import answers, references, scenarios
+from store import answers, loose_ends, people, references, scenarios
 from store.vocabulary import Language
 
 _WANTED_BESIDES_DRIVEN = 2  # a scenario normally has three references
@@ -15,10 +15,13 @@ _WANTED_BESIDES_DRIVEN = 2  # a scenario normally has three references
 class Tasks:
     project: Project
     is_done: ColumnElement[bool]
+    is_left_to_others: ColumnElement[bool] = field(default_factory=false)
 
     def next_after(self, scenario_id: str | None) -> str | None:
         with self.project.database.reading() as session:
-            return scenarios.first_after(session, scenario_id, scenarios.HAS_FUTURE, ~self.is_done)
+            return scenarios.first_after(
+                session, scenario_id, scenarios.HAS_FUTURE, ~self.is_done, ~self.is_left_to_others
+            )
 
     def progress(self) -> tuple[int, int]:
         """Scenarios done, and in all."""
@@ -27,8 +30,22 @@ class Tasks:
             return done, scenarios.count(session, scenarios.HAS_FUTURE)
 
 
-def to_answer(project: Project, language: Language) -> Tasks:
-    return Tasks(project, answers.has_complete_trace(language))
+def to_answer(project: Project, author: str, language: Language) -> Tasks:
+    with project.database.reading() as session:
+        author_id = people.find(session, author)
+    return Tasks(
+        project, answers.has_complete_trace(language), loose_ends.leaves_no_question(author_id, language)
+    )
+
+
+def agenda(project: Project, author: str, scenario_id: str, language: Language) -> dict[str, object]:
+    """Where an expert goes after this scenario, and what earlier takes need a look."""
+    with project.database.reading() as session:
+        to_check = loose_ends.to_check(session, people.find(session, author), language)
+    return {
+        "next_id": to_answer(project, author, language).next_after(scenario_id),
+        "to_check": [end._asdict() for end in to_check],
+    }
 
 
 def to_draw(project: Project) -> Tasks:

@@ -1,32 +1,22 @@
-import os
-import re
-import subprocess
-import tempfile
-from pathlib import Path
+"""Watching, typing and moving about. Speaking is in test_speaking.py."""
 
-import pytest
+import re
+
 from playwright.sync_api import expect
 
-from annotator.work import projects
-from tests.support import model_hub
-from tests.support.browsing import card, expect_state, record, text_of, type_answer, visit
-from tests.support.programs import require
+from annotator.work import answers, reviews
+from annotator.work.asking import Slot
+from store.vocabulary import Language
+from tests.support.browsing import MARKUP, card, expect_open, expect_state, text_of, type_answer, visit
 from tests.support.running import eventually, serving
-from tests.support.samples import MISSING, import_rows, row, silence, speak, wav
+from tests.support.samples import images, import_rows, jpeg, row
 
-MARKUP = '<img src=x onerror=alert(1)> **bold** :red[x] "quoted" $1$'
-
-
-@pytest.fixture
-def url(project):
-    import_rows(project, row("1", 21), row("2", expert_like=MISSING), row("3", driving_instruction=MARKUP))
-    with serving(project.folder) as server:
-        yield server.url
-
-
-@pytest.fixture
-def green_light():
-    return wav(silence(0.5), speak("The light is green."))
+WATCH_STEPS = """() => {
+    const controls = document.querySelector(".controls");
+    window.steps = [];
+    const note = () => steps.at(-1) == controls.dataset.step || steps.push(Number(controls.dataset.step));
+    new MutationObserver(note).observe(controls, { attributes: true });
+}"""
 
 
 def step(page):
@@ -54,7 +44,7 @@ def test_six_views_play_in_step_and_the_future_waits_for_question_one(demo, open
         assert not set(pictures(page)) & set(at_t0)
         page.keyboard.press(".")
         assert pictures(page) == at_t0
-        expect(page.locator(".speed")).to_have_text("87 km/h")
+        expect(page.locator(".speed")).to_have_text("86 km/h")
         assert "accelerate" not in page.locator(".desk").text_content()
 
         type_answer(page, 1, "A truck ahead.")
@@ -83,10 +73,10 @@ def test_typing_all_five_leads_past_the_withheld_scenario_and_a_reload_resumes(u
     page.keyboard.press("e")
     for number in range(1, 6):
         page.keyboard.type(f"no p r c {number}\n")  # keys that are shortcuts outside the field
-    expect_state(page, 5, "saved")
-    assert [text_of(page, number) for number in range(1, 6)] == [f"no p r c {n}" for n in range(1, 6)]
-    page.keyboard.press("n")
-    page.locator(".desk[data-scenario='3']").wait_for()
+    expect_open(page, "3", 1)
+    leads = ["", *["(I'm going to maintain the current speed) ", "(I'm going to steer straight) "] * 2]
+    expect(page.locator(".trace li")).to_have_text([f"{lead}no p r c {n}" for n, lead in enumerate(leads, 1)])
+    expect(page.get_by_role("combobox")).to_have_value(re.compile("^3 ·"))
     page.get_by_text("中文").click()
     expect(card(page, 1)).to_contain_text("你注意到了什么")
     page.reload()
@@ -115,156 +105,119 @@ def test_markup_stays_text_and_the_name_is_remembered(url, open_browser):
     expect(card(page, 1).locator("strong")).to_have_text(MARKUP)
 
 
-def test_a_draft_survives_a_reload_and_shows_no_future(url, open_browser):
+def test_each_question_loops_its_own_window(url, open_browser):
     page = open_browser()
     visit(page, url)
-    with page.expect_response("**/answer-drafts"):
-        card(page, 1).locator("textarea").fill("half a thou")
-    page.reload()
-    expect_state(page, 1, "draft")
-    assert text_of(page, 1) == "half a thou"
-    expect(card(page, 2).locator(".head")).to_be_disabled()
+    type_answer(page, 1, "A free road.")
+    card(page, 4).locator(".head").click()
+    page.evaluate(WATCH_STEPS)
+    page.wait_for_function("steps.length > 12")
+    assert set(page.evaluate("steps")) == set(range(35, 46))
 
 
-def test_a_stale_tab_sees_both_versions_and_chooses(url, open_browser):
+def test_a_camera_is_enlarged_with_sharper_frames(project, open_browser):
+    import_rows(project, row(frames_camera_rear=images([jpeg("rear", (3504, 2272))])))
     page = open_browser()
-    other = page.context.new_page()
-    for tab in (page, other):
-        visit(tab, url)
-    card(page, 1).locator("textarea").fill("begun first")
-    type_answer(other, 1, "saved first")
-    expect_state(other, 1, "saved")
-    card(page, 1).locator("textarea").press("Enter")
-    expect(card(page, 1).locator("q")).to_have_text("saved first")
-    page.get_by_role("button", name="Use mine").click()
-    expect(card(other, 1).locator(".summary")).to_have_text("begun first")
-
-
-def test_a_take_made_offline_is_not_called_saved_until_it_is(url, open_browser, green_light):
-    page = open_browser(hears=green_light)
-    visit(page, url)
-    page.context.set_offline(True)
-    record(page, 3)
-    expect(page.get_by_text("Not saved yet")).to_be_visible()
-    expect_state(page, 1, "saving")
-    page.context.set_offline(False)
-    expect(card(page, 1).locator(".summary")).to_contain_text("green")
-
-
-def test_a_take_cut_off_by_a_closed_tab_is_offered_on_return(url, open_browser, green_light):
-    page = open_browser(hears=green_light)
-    visit(page, url)
-    with page.expect_response("**/chunks/6"):
-        page.keyboard.press("Space")
-    again = page.context.new_page()
-    page.close()
-    visit(again, url)
-    again.get_by_role("button", name="Transcribe what was recorded").click()
-    expect(card(again, 1).locator("textarea")).to_have_value(re.compile("green"))
-
-
-def test_leaving_the_page_ends_the_take_and_keeps_it(url, project, open_browser, green_light):
-    page = open_browser(hears=green_light)
-    visit(page, url)
-    with page.expect_response("**/chunks/5"):
-        page.keyboard.press("Space")
-    page.get_by_role("link", name="Release").click()
-    assert eventually(lambda: projects.status(project)["answers"]) == 1
-
-
-def test_typing_is_kept_over_a_take_and_the_transcript_is_offered(url, open_browser, green_light):
-    page = open_browser(hears=green_light)
-    visit(page, url)
-    card(page, 1).locator("textarea").fill("typed first")
-    card(page, 1).locator(".head").click()
-    record(page, 3)
-    expect_state(page, 1, "saved")
-    card(page, 1).locator(".head").click()
-    expect(card(page, 1).locator(".remark")).to_contain_text("green")
-    assert text_of(page, 1) == "typed first"
-    page.get_by_role("button", name="Use what was heard").click()
-    expect_state(page, 1, "saved")
-    page.reload()
-    expect(card(page, 1).locator(".summary")).to_contain_text("green")
-
-
-def test_a_take_outlives_a_killed_server(project, open_browser, green_light):
-    import_rows(project, row())
-    page = open_browser(hears=green_light)
     with serving(project.folder) as server:
         visit(page, server.url)
-        with page.expect_response("**/chunks/0"):
-            page.keyboard.press("Space")
-        server.kill()
-    expect(page.get_by_text("Not saved yet")).to_be_visible()
-    with serving(project.folder, "--port", server.url.rpartition(":")[2]):
-        page.wait_for_timeout(3000)
-        page.keyboard.press("Space")
-        expect(card(page, 1).locator(".summary")).to_contain_text("green")
+        small = page.locator(".tile.rear").bounding_box()
+        with page.expect_response("**/frames/1752/*") as sharp:
+            page.keyboard.press("4")
+        assert sharp.value.ok
+        assert page.locator(".tile.rear").bounding_box()["width"] > 4 * small["width"]
+        page.keyboard.press("Escape")
+        assert page.locator(".tile.rear").bounding_box() == small
 
 
-def test_silence_is_no_answer(url, open_browser):
-    page = open_browser(hears=wav(silence(3)))
+def test_keys_are_inert_while_an_input_method_composes(url, open_browser):
+    page = open_browser()
+    visit(page, f"{url}/answer?language=zh")
+    keyboard = page.context.new_cdp_session(page)
+
+    def press_for_the_input_method(key):
+        keyboard.send(
+            "Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": key, "windowsVirtualKeyCode": 229}
+        )
+
+    press_for_the_input_method("n")
+    page.keyboard.press("e")
+    keyboard.send("Input.imeSetComposition", {"text": "lvdeng", "selectionStart": 6, "selectionEnd": 6})
+    for key in (" ", "1", "Enter", "Escape"):
+        press_for_the_input_method(key)
+    keyboard.send("Input.insertText", {"text": "绿灯"})
+    expect_state(page, 1, "draft")
+    expect(card(page, 1).locator("textarea")).to_be_focused()
+    expect_open(page, "1", 1)
+    assert (text_of(page, 1), page.locator(".enlarged").count()) == ("绿灯", 0)
+
+
+def test_the_next_scenario_is_ready_without_the_server_and_the_toolbar_still_leads(url, open_browser):
+    page = open_browser()
     visit(page, url)
-    record(page, 1)
-    expect(card(page, 1).locator(".status")).to_have_text("Nothing heard")
+    page.locator(".desk[data-next-ready=true]").wait_for()
+    page.context.set_offline(True)
+    page.keyboard.press("n")
+    expect_open(page, "3", 1)
+    assert "scenario=3" in page.url
+    eventually(lambda: len(set(pictures(page))) == 6)
+    page.context.set_offline(False)
+
+    expect(page.get_by_role("combobox")).to_have_value(re.compile("^3 ·"))
+    page.get_by_role("combobox").click()
+    page.get_by_role("option", name="2 ·").click()
+    expect_open(page, "2", 1)
+    for scenario_id in "31":
+        page.keyboard.press("ArrowUp")
+        expect_open(page, scenario_id, 1)
 
 
-def test_a_denied_microphone_is_explained(url, open_browser):
-    page = open_browser(arguments=["--use-fake-device-for-media-stream", "--deny-permission-prompts"])
+def test_a_wrong_action_is_put_right_at_once_or_waits_for_a_reviewer(url, served, open_browser):
+    answers.save(served, Slot("colleague", "1", Language.SPANISH, 3), "para seguir el carril")
+    page = open_browser()
     visit(page, url)
-    page.keyboard.press("Space")
-    expect(page.get_by_role("alert")).to_contain_text("Allow it beside the address bar")
+    type_answer(page, 1, "A bend.")
+    for number, phrase in ((2, "accelerate slightly"), (3, "steer slightly to the left")):
+        page.keyboard.press("Escape")
+        page.keyboard.press("a")
+        page.keyboard.press("2")
+        expect(card(page, number).locator("strong")).to_have_text(phrase)
+        type_answer(page, number, "for a reason")
+    expect_state(page, 2, "saved")
+    expect_state(page, 3, "held")
+    (change,) = reviews.waiting(served)["actions"]
+    reviews.decide(served, "reviewer", change["id"], accept=True)
+    expect_state(page, 3, "saved")
+    page.get_by_text("Español").click()
+    expect(card(page, 1)).to_contain_text("¿Qué observas?")
+    type_answer(page, 1, "Una curva.")
+    expect(card(page, 2).locator("strong")).to_have_text("acelerar ligeramente")
 
 
-def test_without_a_model_takes_wait_and_the_first_use_shows_its_download(
-    project, open_browser, green_light, tmp_path
-):
-    import_rows(project, row())
-    page = open_browser(hears=green_light)
-    new_machine = {"HF_HOME": str(tmp_path / "hub-home"), "LONGTAIL_MODEL": model_hub.MODEL}
-    with serving(project.folder, **new_machine, HF_HUB_OFFLINE="1") as server:
-        visit(page, server.url)
-        expect(page.get_by_text("There is no speech model yet")).to_be_visible()
-        record(page, 3)
-        expect(card(page, 1).locator(".status")).to_have_text("Recorded, waiting")
-    assert projects.status(project)["takes_waiting"] == 1
-
-    with model_hub.stalling() as hub, serving(project.folder, **new_machine, HF_ENDPOINT=hub.url) as server:
-        visit(page, server.url)
-        expect(page.locator(".panel")).to_contain_text(re.compile(r"speech model, once: [1-9]\d* of 15\d MB"))
-        hub.resume.set()
-        expect(card(page, 1).locator(".summary")).to_contain_text("green", timeout=60_000)
+def test_a_question_and_a_scenario_are_skipped_with_their_reasons(url, served, open_browser):
+    page = open_browser()
+    visit(page, url)
+    page.keyboard.type("s3")
+    expect_open(page, "1", 2)
+    expect_state(page, 1, "skipped")
+    page.keyboard.type("x4no 2 lanes match\n")
+    expect_open(page, "3", 1)
+    eventually(lambda: len(reviews.waiting(served)["skips"]) == 2)
+    skips = [(skip["number"], skip["reason"], skip["note"]) for skip in reviews.waiting(served)["skips"]]
+    assert skips == [(1, "cannot_tell", ""), (None, "other", "no 2 lanes match")]
+    visit(page, url)
+    expect_open(page, "3", 1)
 
 
-def test_a_real_microphone_stays_open_from_take_to_take(url, open_browser, tmp_path):
-    daemon, pactl = require("pulseaudio"), require("pactl")
-    with tempfile.TemporaryDirectory() as home:
-        env = os.environ | {"PULSE_SERVER": f"unix:{home}/socket", "HOME": home, "XDG_RUNTIME_DIR": home}
-        modules = [
-            f"module-native-protocol-unix socket={home}/socket auth-anonymous=1",
-            "module-null-sink sink_name=room",
-            "module-remap-source master=room.monitor source_name=microphone",  # Chromium ignores monitors
-        ]
-        command = [daemon, "-n", "--exit-idle-time=-1", *(f"--load={module}" for module in modules)]
-        with subprocess.Popen(command, env=env, stderr=subprocess.DEVNULL) as pulse:
-            try:
-                eventually(
-                    lambda: (
-                        subprocess.run([pactl, "set-default-source", "microphone"], env=env).returncode == 0
-                    )
-                )
-                page = open_browser(env=env)
-                visit(page, url)
-                for number, words in enumerate(["The light is green.", "I can turn left now."], start=1):
-                    (tmp_path / "said.wav").write_bytes(wav(speak(words), silence(0.5)))
-                    page.keyboard.press("Space")
-                    expect_state(page, number, "recording")
-                    subprocess.run(
-                        [Path(pactl).with_name("paplay"), tmp_path / "said.wav"], env=env, check=True
-                    )
-                    page.keyboard.press("Space")
-                expect(card(page, 1).locator(".summary")).to_contain_text("green")
-                expect(card(page, 2).locator(".summary")).to_contain_text("left")
-            finally:
-                pulse.terminate()
+def test_a_first_visit_has_a_guide_in_the_browsers_language(url, open_browser, green_light):
+    page = open_browser(hears=green_light, is_new=True, locale="zh-CN")
+    visit(page, url)
+    guide = page.get_by_role("dialog")
+    expect(guide).to_contain_text("（我要稍微向右转向）")
+    expect(guide.get_by_role("option", name="Fake Audio Input 1")).to_be_attached()
+    page.wait_for_function("document.querySelector('.guide meter').value > 0.5")
+    page.keyboard.press("Enter")
+    expect(guide).to_be_hidden()
+    assert set(re.findall("[a-z]{3,}", page.locator(".desk").inner_text())) <= {"train"}
+    page.reload()
+    expect_open(page, "1", 1)
+    expect(guide).to_be_hidden()

@@ -3,19 +3,57 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+import sqlalchemy as sa
+from alembic import command, config
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlmodel import SQLModel, select
 
 from annotator.project import Project
 from store import people
+from store.database import Database
 from store.errors import LongtailError
-from store.tables import Person
+from store.tables import Answer, Person, Take
 
 
 def test_the_migrations_build_exactly_the_tables(either_project):
     with either_project.database.engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
+
+
+def test_a_project_of_the_first_format_opens_whole(either_project):
+    engine = either_project.database.engine
+    SQLModel.metadata.drop_all(engine)
+    asked = "'1', 'zh', 1, 1, '问题', 'turn left', NULL, '', false"
+    columns = (
+        "scenario_id, language, number, author_id, question, instruction, action, action_phrase, saw_future"
+    )
+    with engine.begin() as connection:
+        connection.exec_driver_sql("DROP TABLE alembic_version")
+        alembic = config.Config(attributes={"connection": connection})
+        alembic.set_main_option("script_location", "store:migrations")
+        command.upgrade(alembic, "0001")
+        for statement in (
+            "person VALUES (1, 'expert')",
+            "scenario VALUES ('1', 'train', 'turn left', '[]', '[]', NULL, '{}', '{}', '2027-01-01')",
+            f"take ({columns}, id, state, transcript, attempts, created_at) "
+            f"VALUES ({asked}, 'take', 'transcribed', '绿灯', 1, '2027-01-01')",
+            f"answer ({columns}, text, origin, take_id, is_current, created_at) "
+            f"VALUES ({asked}, '绿灯', 'spoken', 'take', false, '2027-01-01'), "
+            f"({asked}, '红灯', 'typed', 'take', true, '2027-01-02')",
+        ):
+            connection.exec_driver_sql(f"INSERT INTO {statement}")
+
+    with closing(Database(engine.url)) as database:
+        with database.reading() as session:
+            revisions = session.exec(select(Answer).order_by(Answer.id)).all()
+            assert [(a.text, a.is_current, a.doubt) for a in revisions] == [
+                ("绿灯", False, None),
+                ("红灯", True, None),
+            ]
+            assert session.get(Take, "take").transcript == "绿灯"
+        with pytest.raises(sa.exc.IntegrityError), database.writing() as session:
+            session.get(Answer, revisions[0].id).is_current = True
 
 
 def test_sqlite_keeps_a_write_ahead_log(project):

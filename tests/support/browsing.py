@@ -4,11 +4,35 @@ import json
 
 from playwright.sync_api import expect
 
+MARKUP = '<img src=x onerror=alert(1)> **bold** :red[x] "quoted" $1$'
+_GUIDE_SEEN = """if (location.host)
+    for (const code of ["en", "es", "zh"]) localStorage[`longtail_guide_${code}`] = true"""
 
-def launch(playwright, chromium, arguments=(), size=(1440, 900), scheme="light", env=None):
+
+def launch(
+    playwright,
+    chromium,
+    arguments=(),
+    size=(1440, 900),
+    scheme="light",
+    env=None,
+    locale="en-US",
+    is_new=False,
+):
+    """is_new is a first visitor, who is shown the guide."""
     only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     browser = playwright.chromium.launch(executable_path=chromium, args=[only_loopback, *arguments], env=env)
-    return browser.new_context(viewport={"width": size[0], "height": size[1]}, color_scheme=scheme)
+    viewport = {"width": size[0], "height": size[1]}
+    context = browser.new_context(viewport=viewport, color_scheme=scheme, locale=locale)
+    if not is_new:
+        context.add_init_script(_GUIDE_SEEN)
+    return context
+
+
+def fake_microphone(path, *, loops=True):
+    """Chromium's arguments for a microphone that plays a WAV file from the moment it is opened."""
+    file = f"--use-file-for-fake-audio-capture={path}{'' if loops else '%noloop'}"
+    return ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream", file]
 
 
 def visit(page, url):
@@ -24,9 +48,19 @@ def expect_state(page, number, state):
     expect(card(page, number)).to_have_attribute("data-state", state)
 
 
-def record(page, seconds):
+def expect_open(page, scenario_id, number):
+    expect(page.locator(f".desk[data-scenario='{scenario_id}'] .card[data-open=true]")).to_have_attribute(
+        "data-number", str(number)
+    )
+
+
+def start_take(page):
     page.keyboard.press("Space")
     page.locator(".card[data-state=recording]").wait_for()
+
+
+def record(page, seconds):
+    start_take(page)
     page.wait_for_timeout(seconds * 1000)
     page.keyboard.press("Space")
 

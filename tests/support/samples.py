@@ -134,3 +134,11 @@ def wav(*parts):
         writer.setparams((1, 2, audio.SAMPLE_RATE_HZ, 0, "NONE", ""))
         writer.writeframes((np.concatenate(parts).clip(-1, 1) * 32767).astype("<i2").tobytes())
     return file.getvalue()
+
+
+def without_portaudio(folder):
+    """Variables under which Python finds no such library, as on a machine that lacks it."""
+    (folder / "sitecustomize.py").write_text(
+        "import ctypes.util\nctypes.util.find_library = lambda name: None"
+    )
+    return {"PYTHONPATH": str(folder)}

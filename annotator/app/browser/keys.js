@@ -1,6 +1,7 @@
 // A page's keys, and the list of them that "?" opens.
 
 import { button, element } from "./dom.js";
+import { words } from "./words.js";
 
 /** @typedef {{keys: string[], shown: string, does: string, run: (key: string) => void, repeats?: boolean}} Binding */
 
@@ -16,16 +17,19 @@ export function bindKeys(bindings, signal) {
   const list = element(
     "dialog",
     { onclick: () => list.close() },
-    element("h3", {}, "Keys"),
+    element("h3", {}, words("keys.title")),
     element("dl", {}, ...rows.flat()),
   );
   const toggle = () => (list.open ? list.close() : list.showModal());
 
   const onKey = (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || belongsToFocus(event)) return;
-    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    const binding =
-      key === "?" ? { run: toggle } : !list.open && bindings.find(({ keys }) => keys.includes(key));
+    const key = keyOf(event);
+    const dialog = document.querySelector(".desk dialog[open]");
+    const togglesList = key === "?" && (!dialog || list.open);
+    const binding = togglesList
+      ? { run: toggle }
+      : !dialog && bindings.find(({ keys }) => keys.includes(key));
     // Streamlit would rerun on R, and offer to clear its caches on C.
     if (binding || key === "r" || key === "c") event.stopImmediatePropagation();
     if (!binding) return;
@@ -33,10 +37,22 @@ export function bindKeys(bindings, signal) {
     if (!event.repeat || binding.repeats) binding.run(key);
   };
   addEventListener("keydown", onKey, { capture: true, signal });
-  return element("div.keys", {}, button("button.quiet", "Keys", "?", toggle), list);
+  return element("div.keys", {}, button("button.quiet", words("keys.title"), "?", toggle), list);
 }
 
-function belongsToFocus({ target, key, isComposing }) {
-  if (isComposing || target.closest?.("input, textarea, select, [role=listbox], [role=menu]")) return true;
-  return (key === " " || key === "Enter") && target.matches?.(":is(button, a):focus-visible");
+/** Whether an input method has the key. Safari marks the one that ends a composition only by the code 229. */
+export function isComposing(event) {
+  return event.isComposing || event.keyCode === 229;
+}
+
+/** Chinese layouts give full-width signs. */
+function keyOf({ key = "" }) {
+  return key.length === 1 ? key.normalize("NFKC").replace("。", ".").toLowerCase() : key;
+}
+
+function belongsToFocus(event) {
+  const { target, key } = event;
+  if (isComposing(event) || target.closest?.("input, textarea, select, [role=listbox], [role=menu]"))
+    return true;
+  return (key === " " || key === "Enter") && target.matches?.(":is(button, a, summary):focus-visible");
 }

@@ -1,6 +1,9 @@
 // Keeps one page alive in its Streamlit component, for as long as the task stays the same.
 
-/** @typedef {{author: string, scenario_id: string, language?: string}} Task */
+import { resume } from "./outbox.js";
+import { useWords } from "./words.js";
+
+/** @typedef {{author: string, scenario_id?: string, language?: string}} Task */
 
 const PAGES = {
   answer: () => import("./answer/page.js"),
@@ -8,35 +11,41 @@ const PAGES = {
 };
 const YEAR_S = 365 * 24 * 3600;
 
-/** @type {WeakMap<Element, {task: string, life: AbortController}>} */
+/** @type {WeakMap<Element, {task: string, life: AbortController, page: Promise<object | undefined>}>} */
 const mounted = new WeakMap();
 
 /** Streamlit calls this again after every rerun that brings new data. */
 export async function mount(component) {
   const { data, parentElement } = component;
   const task = JSON.stringify(data.task);
-  if (mounted.get(parentElement)?.task === task) return;
+  if (mounted.get(parentElement)?.task === task) {
+    (await mounted.get(parentElement).page)?.update?.(data);
+    return;
+  }
   unmount(component);
   const life = new AbortController();
-  mounted.set(parentElement, { task, life });
+  mounted.set(parentElement, { task, life, page: create(component, life.signal) });
   remember(data.task);
-
-  const page = await PAGES[data.page]();
-  if (life.signal.aborted) return;
-  const root = page.create(data, {
-    signal: life.signal,
-    goNext: () => component.setTriggerValue("next", true),
-  });
-  root.dataset.scenario = data.task.scenario_id;
-  parentElement.append(root);
-  life.signal.addEventListener("abort", () => root.remove());
-  // The toolbar's widget would keep the focus, and with it the keys.
-  document.activeElement?.blur();
 }
 
 export function unmount({ parentElement }) {
   mounted.get(parentElement)?.life.abort();
   mounted.delete(parentElement);
+}
+
+async function create(component, signal) {
+  const { data, parentElement } = component;
+  const [module] = await Promise.all([PAGES[data.page](), resume(data.project)]);
+  if (signal.aborted) return;
+  useWords(data.words);
+  const page = await module.create(data, component, signal);
+  if (signal.aborted) return;
+  parentElement.append(page.node);
+  signal.addEventListener("abort", () => page.node.remove());
+  // The toolbar's widget would keep the focus, and with it the keys.
+  document.activeElement?.blur();
+  page.onShown?.();
+  return page;
 }
 
 /** @param {Task} task */

@@ -1,13 +1,15 @@
 // Lines that appear only while there is something to say.
 
 import { element } from "./dom.js";
-import { watchTrouble } from "./server.js";
+import { watchTrouble } from "./outbox.js";
+import { Refusal } from "./server.js";
+import { words } from "./words.js";
 
 /** @param {"info" | "problem"} tone */
 export function notice(tone) {
   const node = element(`div.notice.${tone}`, { hidden: true, role: tone === "problem" ? "alert" : "status" });
   const say = (...parts) => {
-    node.replaceChildren(...parts);
+    node.replaceChildren(...parts.filter(Boolean));
     node.hidden = !parts.some(Boolean);
   };
   return { node, say };
@@ -15,9 +17,11 @@ export function notice(tone) {
 
 export function notSavedNotice(signal) {
   const { node, say } = notice("problem");
-  watchTrouble(
-    (reason) => say(reason && `Not saved yet: ${reason}. Keep this tab open; it keeps trying.`),
-    signal,
-  );
+  watchTrouble((error) => say(error && words("saving.not_yet", { reason: reasonOf(error) })), signal);
   return node;
+}
+
+/** Of a request that failed. */
+export function reasonOf(error) {
+  return error instanceof Refusal || error.cause === "server" ? error.message : words("saving.no_server");
 }

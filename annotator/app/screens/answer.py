@@ -1,19 +1,26 @@
 """The Answer page: watch a scenario, and answer its questions aloud or in writing."""
 
+import streamlit as st
+
 from annotator.app import desk, toolbar
 from annotator.project import Project
-from annotator.work import playback, sheets, tasks
+from annotator.work import recording, tasks
 
 
 def show(project: Project) -> None:
-    language = toolbar.language()
-    todo = tasks.to_answer(project, language)
-    choice = toolbar.show(project, todo, with_language=True)
-    next_id = todo.next_after(choice.scenario_id)
+    author, language = toolbar.author(), toolbar.language()
+    choice = toolbar.show(project, tasks.to_answer(project, author, language), language)
+    # The browser moves from scenario to scenario by itself, and tells the toolbar afterwards.
     data = {
-        "task": {"author": choice.author, "scenario_id": choice.scenario_id, "language": language},
-        "playback": playback.playback(project, choice.scenario_id),
-        "sheet": sheets.sheet(project, choice.author, choice.scenario_id, language),
-        "next_frames": playback.playback(project, next_id)["frames"] if next_id else {},
+        "task": {"author": author, "language": language},
+        "scenario_id": choice.scenario_id,
+        "picked": choice.picked,
+        "recording": recording.RULES,
     }
-    desk.show("answer", data, on_next=choice.go_next)
+    desk.show(
+        project,
+        "answer",
+        language,
+        data,
+        on_scenario_change=lambda: toolbar.follow(st.session_state.answer.scenario),
+    )

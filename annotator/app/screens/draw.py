@@ -3,13 +3,15 @@
 from annotator.app import desk, toolbar
 from annotator.project import Project
 from annotator.work import drawing, playback, tasks
+from store.vocabulary import Language
 
 
 def show(project: Project) -> None:
-    choice = toolbar.show(project, tasks.to_draw(project), with_language=False)
+    author = toolbar.author()
+    choice = toolbar.show(project, tasks.to_draw(project))
     data = {
-        "task": {"author": choice.author, "scenario_id": choice.scenario_id},
+        "task": {"author": author, "scenario_id": choice.scenario_id},
         "playback": playback.playback(project, choice.scenario_id),
-        "board": drawing.board(project, choice.author, choice.scenario_id),
+        "board": drawing.board(project, author, choice.scenario_id),
     }
-    desk.show("draw", data, on_next=choice.go_next)
+    desk.show(project, "draw", Language.ENGLISH, data, on_next_change=choice.go_next)

@@ -83,7 +83,7 @@ def test_transcribe_needs_no_project_and_goes_on_after_a_bad_file(tmp_path):
     arguments = ("transcribe", "bad.wav", "quiet.wav", "good.wav", "--language", "en", "--json")
     result = running.longtail(*arguments, cwd=tmp_path, succeeds=False)
     quiet, good = map(json.loads, result.stdout.splitlines())
-    assert (quiet, good["file"]) == ({"file": "quiet.wav", "text": ""}, "good.wav")
+    assert (quiet, good["file"]) == ({"file": "quiet.wav", "text": "", "doubt": None}, "good.wav")
     assert "green" in good["text"]
     assert "bad.wav: is not WAV" in result.stderr
     assert not (tmp_path / "longtail-project").exists()
@@ -108,6 +108,9 @@ def test_without_a_model_a_spoken_answer_waits(longtail, tmp_path):
         ("answer 0000001 1 --language en --audio absent.wav", "absent.wav: no such file"),
         ("reference 0000001 crash absent.json", "absent.json: No such file"),
         ("export project", "is not a release"),
+        ("review --accept 7", "is not like action-1"),
+        ("review --reject action-7", "No change of action"),
+        ("retranscribe 1", "leading zeros matter"),
         ("demo --no-serve", "never share a project"),
     ],
 )

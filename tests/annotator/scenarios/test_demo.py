@@ -13,7 +13,7 @@ from tests.support.samples import import_rows, row
 
 
 def front_frame(project, scenario_id, step):
-    name = playback.playback(project, scenario_id)["frames"]["front"][step].split("/")[1]
+    name = playback.playback(project, scenario_id)["frames"]["front"][step]
     return np.asarray(Image.open(project.frames.path(name)), float)
 
 

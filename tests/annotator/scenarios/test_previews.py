@@ -10,8 +10,9 @@ from tests.support.samples import images, import_rows, jpeg, row
 
 
 def preview_of(project, camera):
-    width_px, name = playback.playback(project, "0000001")["frames"][camera][20].split("/")
-    return previews.path(project, name, int(width_px))
+    shown = playback.playback(project, "0000001")
+    width_px, name = shown["widths_px"][camera], shown["frames"][camera][20]
+    return previews.path(project, name, width_px)
 
 
 def test_previews_fit_their_tile_and_come_back_when_the_cache_is_deleted(project):

@@ -4,11 +4,11 @@ from sqlmodel import select
 from annotator.work import answers, asking, projects, sheets, takes, tasks
 from annotator.work.answers import Seen
 from annotator.work.asking import Slot
-from store import takes as queue
 from store.errors import LongtailError
 from store.tables import Answer, ScenarioAction
 from store.vocabulary import Action, Language
 from tests.support.samples import MISSING, TRACE, import_rows, row
+from tests.support.takes import card_of, hear
 
 EN = Language.ENGLISH
 FIRST, SECOND = (Slot("expert", "1", EN, number) for number in (1, 2))
@@ -26,12 +26,7 @@ def revisions(project):
 
 
 def card(project, slot=FIRST):
-    return sheets.sheet(project, slot.author, slot.scenario_id, slot.language)["questions"][slot.number - 1]
-
-
-def hear(project, take_id, words):
-    with project.database.writing() as session:
-        queue.complete(session, queue.get(session, take_id), words, "model")
+    return card_of(project, slot)
 
 
 def test_an_answer_is_stored_with_the_question_as_asked(desk):
@@ -73,7 +68,7 @@ def test_a_correction_keeps_the_raw_transcript_beside_it(desk):
     take_id = takes.add_whole(desk, FIRST, b"audio")
     hear(desk, take_id, "a red cat")
     assert answers.save(desk, FIRST, "a red car", Seen(None, take_id)).conflict is None
-    assert (card(desk)["answer"]["text"], card(desk)["take"]["transcript"]) == ("a red car", "a red cat")
+    assert (card(desk)["answer"]["text"], card(desk)["take"]["heard"]) == ("a red car", "a red cat")
     assert revisions(desk)[-1].take_id == take_id
 
 
@@ -114,21 +109,21 @@ def test_an_answer_is_stale_only_while_its_action_is_not_the_scenarios(desk):
     for action, is_stale in ((Action.ACCELERATE_SLIGHTLY, True), (Action.MAINTAIN, False)):
         with desk.database.writing() as session:
             session.get(ScenarioAction, ("1", 2)).action = action
-        assert card(desk, SECOND)["answer"]["is_stale"] is is_stale
+        assert card(desk, SECOND)["state"] == ("stale" if is_stale else "saved")
         assert projects.status(desk)["answers"] == 5 + (not is_stale)
 
 
 def test_a_withheld_scenario_has_only_question_one_and_says_why(desk):
     assert [question.number for question in asking.list_questions(desk, "2", EN)] == [1]
-    assert "withheld" in sheets.sheet(desk, "expert", "2", EN)["withheld"]
+    assert sheets.sheet(desk, "expert", "2", EN)["is_withheld"]
     with pytest.raises(LongtailError, match="withheld"):
         answers.save(desk, Slot("expert", "2", EN, 2), "because")
 
 
 def test_the_next_task_is_neither_withheld_nor_answered(desk):
-    todo = tasks.to_answer(desk, EN)
+    todo = tasks.to_answer(desk, "expert", EN)
     assert [todo.next_after(after) for after in (None, "1", "4")] == ["1", "4", "1"]
-    assert tasks.to_answer(desk, Language.SPANISH).next_after("1") == "3"
+    assert tasks.to_answer(desk, "expert", Language.SPANISH).next_after("1") == "3"
     for number in range(1, 6):
         answers.save(desk, Slot("expert", "1", EN, number), "words")
     assert (todo.next_after("4"), todo.progress()) == (None, (2, 3))

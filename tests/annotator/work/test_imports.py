@@ -47,7 +47,7 @@ def test_all_real_records_come_in_with_their_references(either_project):
 
 def test_the_warming_filter_does_not_show_as_speed(project):
     import_rows(project, samples.real_row(samples.real_records()[1]))
-    assert min(playback.playback(project, "0000901")["speed_kmh"]) > 100
+    assert min(playback.playback(project, "0000901")["curves"]["speed_kmh"]) > 100
 
 
 def test_a_dataset_folder_gives_every_split_but_not_its_other_frames(project, tmp_path):
@@ -74,7 +74,7 @@ def test_a_bare_parquet_is_taken_for_kitscenes_and_the_import_says_so(project, t
 def test_the_last_frame_is_t0_however_many_there_are(project, count):
     import_rows(project, row(frame_count=count))
     shown = playback.playback(project, "0000001")["frames"]["front"]
-    assert project.frames.path(shown[20].split("/")[1]).read_bytes() == jpeg(f"0000001 front {count - 1}")
+    assert project.frames.path(shown[20]).read_bytes() == jpeg(f"0000001 front {count - 1}")
     assert set(shown[20:]) == {shown[20]} != {shown[19]}
     assert len(released(project).frames["front"]) == count
 
@@ -172,10 +172,10 @@ def test_an_interrupted_import_resumes(either_project, tmp_path):
 def test_importing_again_fills_frames_futures_and_answers(either_project):
     begun = NO_TRACE | {"situational_awareness": "Earlier words.", "steering_first_3s": "steer straight"}
     import_rows(either_project, row(frames_camera_rear=[], expert_like=MISSING, english=begun))
-    assert tasks.to_answer(either_project, Language.SPANISH).next_after(None) is None
+    assert tasks.to_answer(either_project, "expert", Language.SPANISH).next_after(None) is None
     report = import_rows(either_project, row(crash=drive(12)[1], english=TRACE))
     assert report.added == {"frames": 2, "futures": 1, "references": 1, "answers": 4}
-    assert tasks.to_answer(either_project, Language.SPANISH).next_after(None) == "0000001"
+    assert tasks.to_answer(either_project, "expert", Language.SPANISH).next_after(None) == "0000001"
     trace = released(either_project).traces[EN]
     assert (trace[1].text, trace[3].text) == ("Earlier words.", "to stay in my lane")
 

@@ -1,8 +1,10 @@
 // The text of one answer. Each keystroke becomes a draft on the server, and no transcript overwrites typing.
 
 import { button, element } from "../dom.js";
+import { isComposing } from "../keys.js";
 import { notice } from "../notice.js";
-import { send } from "../server.js";
+import { send } from "../outbox.js";
+import { words } from "../words.js";
 
 const MAX_CHARACTERS = 20_000;
 
@@ -16,15 +18,17 @@ export class Editor {
   #events;
   #message = notice("problem");
 
-  /** @param {{onChange: Function, onDone: Function, onSaved: () => Promise<void>}} events */
+  /**
+   * @param {() => object} slot whose answer to which question this is now
+   * @param {{onChange: Function, onDone: Function, refresh: () => Promise<void>}} events
+   */
   constructor(slot, question, events) {
     this.#slot = slot;
     this.#events = events;
     this.field = element("textarea", {
-      lang: slot.language,
       maxLength: MAX_CHARACTERS,
-      placeholder: "Speak, or type here and press Enter",
-      ariaLabel: `Answer ${slot.number}`,
+      placeholder: words("editor.placeholder"),
+      ariaLabel: words("editor.label", question),
       oninput: () => this.#keepDraft(),
       onkeydown: (event) => this.#onKey(event),
       // Only a correction: saving a first answer by a stray click would show the future too early.
@@ -69,14 +73,14 @@ export class Editor {
     this.#message.say();
     this.#events.onChange();
     try {
-      const saved = await send("answers", { slot: this.#slot, text, seen: this.#seen });
+      const saved = await send("answers", { slot: this.#slot(), text, seen: this.#seen });
       if (saved.conflict === null) this.#seen = { ...this.#seen, answer_id: saved.answer_id };
       else this.#offerBoth(saved);
     } catch (refusal) {
       this.isDirty = true;
-      this.#message.say(`Not saved. ${refusal.message}`);
+      this.#message.say(words("saving.refused", { reason: refusal.message }));
     }
-    await this.#events.onSaved();
+    await this.#events.refresh();
     this.#pendingSaves -= 1;
     this.update(this.#question);
     this.#events.onChange();
@@ -89,9 +93,9 @@ export class Editor {
       this.save();
     };
     this.#message.say(
-      element("p", {}, "Meanwhile, another version was saved: ", element("q", {}, conflict)),
-      button("button", "Use mine", "", keepMine),
-      button("button", "Use that one", "", () => this.#discard()),
+      element("p", {}, words("editor.conflict"), element("q", {}, conflict)),
+      button("button", words("editor.use_mine"), "", keepMine),
+      button("button", words("editor.use_that"), "", () => this.#discard()),
     );
   }
 
@@ -108,15 +112,14 @@ export class Editor {
   }
 
   #sendDraft(text) {
-    send("answer-drafts", { slot: this.#slot, text, seen: this.#seen }, JSON.stringify(this.#slot)).catch(
-      (refusal) => this.#message.say(`Not saved. ${refusal.message}`),
+    send("answer-drafts", { slot: this.#slot(), text, seen: this.#seen }, JSON.stringify(this.#slot())).catch(
+      (refusal) => this.#message.say(words("saving.refused", { reason: refusal.message })),
     );
     this.#events.onChange();
   }
 
   #onKey(event) {
-    // An input method uses both keys itself; Safari marks them only by the code 229.
-    if (event.isComposing || event.keyCode === 229) return;
+    if (isComposing(event)) return;
     if (event.key === "Escape") this.field.blur();
     if (event.key === "Enter" && !event.shiftKey) {
       event.preventDefault();

@@ -1,154 +1,112 @@
-// The Answer page: leads through a scenario's questions.
+// The Answer page: puts its parts on the screen, and keeps them up to date.
 
 import { button, element } from "../dom.js";
 import { bindKeys } from "../keys.js";
+import { ChosenMicrophone } from "../microphone/chosen.js";
 import { notice, notSavedNotice } from "../notice.js";
-import { prefetch } from "../player/frames.js";
-import { send } from "../server.js";
-import { Card } from "./card.js";
+import { words } from "../words.js";
+import { bindings } from "./bindings.js";
+import { Flow } from "./flow.js";
+import { guide } from "./guide.js";
+import { pick } from "./menu.js";
 import { modelNotice } from "./model-notice.js";
 import { recordBar } from "./record-bar.js";
-import { Take } from "./recorder.js";
-import { followSheet } from "./sheet.js";
-import { stage } from "./stage.js";
+import { skipReason } from "./remarks.js";
+import { traceView } from "./trace.js";
 
-export function create({ task, playback, sheet: firstSheet, next_frames: nextFrames }, { signal, goNext }) {
-  let sheet = firstSheet;
-  let showsFuture = sheet.shows_future;
-  let take = null;
-  let isOpeningMicrophone = false;
+const RETRY_MS = 1000;
 
-  const cards = sheet.questions.map((question) => {
-    const card = new Card({ ...task, number: question.number, action: question.action }, question, {
-      onOpen: () => open(card),
-      onDone: () => finish(card),
-      onChange: () => render(),
-      onSaved: () => refresh(),
-      onRecover: (takeId) => send("take-ends", { take_id: takeId }).then(refresh, complain),
-    });
-    return card;
-  });
-  let current = (showsFuture && cards.find((card) => card.needsAnswer)) || cards[0];
+export async function create({ task, scenario_id: firstId, picked, recording }, component, signal) {
+  const node = element("div.desk.answer", { lang: task.language });
+  const microphone = new ChosenMicrophone(recording, signal);
+  const onArrive = (id) => component.setStateValue("scenario", id); // for the toolbar
+  const page = { onChange: render, onArrive, pick: (menu) => pick(node, menu) };
+  const flow = new Flow(task, microphone, recording, page, signal);
+  const { dictation, itinerary } = flow;
 
-  const view = stage(playback, current.question.steps[0], signal);
-  const bar = recordBar(toggleTake, signal);
+  const bar = recordBar(flow, microphone, signal);
+  const trace = traceView((id, number) => flow.go(id, number));
+  const help = guide(task.language, microphone, signal);
   const model = modelNotice();
-  const problem = notice("problem");
   const aside = notice("info");
-  const next = button("button", "Next scenario", "N", goNext);
-  const complain = (error) => problem.say(error.message);
-  const takesWait = () => cards.some((card) => ["saving", "waiting"].includes(card.state));
-  const refresh = followSheet(
-    task,
-    onSheet,
-    () => takesWait() || !["ready", "no_model"].includes(sheet.worker?.state),
-    signal,
-  );
-
-  function onSheet(news) {
-    sheet = news;
-    for (const [index, card] of cards.entries()) card.update(sheet.questions[index]);
-    if (sheet.shows_future && !showsFuture) reveal();
-    render();
-  }
-
-  function reveal() {
-    showsFuture = true;
-    view.show(current.question.steps, true);
-  }
-
-  function open(card) {
-    if (!card || card === current || take || !showsFuture) return;
-    current.editor.save();
-    current = card;
-    view.show(card.question.steps, true);
-    render();
-    card.node.scrollIntoView({ block: "nearest" });
-  }
-
-  /** On to the next question, in the way that this one was answered. */
-  function finish(card) {
-    const wasTyping = document.activeElement === card.editor.field;
-    if (take) stopTake();
-    card.editor.save();
-    if (!showsFuture) reveal();
-    open(cards.slice(cards.indexOf(card) + 1).find((later) => later.needsAnswer));
-    if (wasTyping && current !== card) current.editor.field.focus();
-    else card.editor.field.blur();
-    render();
-  }
-
-  async function toggleTake() {
-    if (take) return finish(current);
-    if (isOpeningMicrophone) return;
-    const card = current;
-    card.editor.field.blur(); // so that Space ends the take
-    problem.say();
-    isOpeningMicrophone = true;
-    const started = await Take.start(card.slot).catch(complain);
-    isOpeningMicrophone = false;
-    if (!started) return;
-    if (signal.aborted || card !== current) return started.stop(); // left while the browser asked for permission
-    take = started;
-    card.follow(take.id, true);
-    // Whatever ends the take, what was said is kept.
-    started.stopped.then(() => take === started && finish(card));
-    started.stored.then(refresh, (refusal) => {
-      card.follow(null);
-      problem.say(`This take could not be kept. ${refusal.message}`);
-      render();
-    });
-    render();
-  }
-
-  function stopTake() {
-    take.stop();
-    current.follow(take.id, false);
-    take = null;
-  }
+  const showGuide = () => {
+    flow.pause();
+    help.show();
+  };
+  const toggleContinuous = () => (dictation.isContinuous = !dictation.isContinuous);
+  const check = button("button.check", "", "C", () => flow.check());
+  const continuous = button("button.quiet.switch", words("footer.continuous"), "H", toggleContinuous);
+  const next = button("button", words("footer.next"), "N", () => flow.next());
+  const footer = element("footer", {}, continuous, next);
+  const lesser = element("div.tools", {}, button("button.quiet", words("microphone.title"), "M", showGuide));
+  lesser.append(button("button.quiet", words("footer.skip"), "X", () => flow.skip("scenario")));
+  const work = element("div.work", {}, trace.node);
+  const notices = [notSavedNotice(signal), dictation.problem.node, flow.problem.node, model.node, aside.node];
+  const panel = element("section.panel", {}, work, ...notices, check, footer, lesser);
+  let [shown, states] = [null, ""];
 
   function render() {
-    const isTranscribing = sheet.worker?.state === "ready";
-    for (const card of cards) {
-      card.render({ isOpen: card === current, isLocked: !showsFuture && card !== cards[0], isTranscribing });
-    }
-    if (bar.node.parentNode !== current.body) current.editor.field.before(bar.node);
-    bar.render(take, Boolean(current.question.take) || !current.needsAnswer);
-    model.render(sheet.worker, takesWait());
-    next.classList.toggle("primary", !cards.some((card) => card.needsAnswer));
+    const { visit } = flow;
+    if (!visit || signal.aborted) return;
+    if (visit !== shown) present(visit);
+    // Until question 1 is answered, the other cards have nothing to show, and lend their place.
+    const last = !visit.showsFuture && itinerary.previous?.showsFuture ? itinerary.previous : null;
+    visit.render();
+    trace.render(flow.card ? last : visit);
+    work.dataset.shows = flow.card ? (last ? "first" : "cards") : "trace";
+    bar.render();
+    model.render(visit.sheet.worker, visit.takesWait);
+    aside.say(asideOf(visit, !flow.card && itinerary.isAtEnd));
+    check.hidden = !flow.toCheck.length;
+    check.firstChild.textContent = words("footer.check", { count: flow.toCheck.length });
+    continuous.ariaPressed = dictation.isContinuous;
+    next.classList.toggle("primary", !flow.card && !itinerary.isAtEnd);
+    node.dataset.nextReady = itinerary.isNextReady;
+
+    const now = [visit, itinerary.previous]
+      .flatMap((some) => some?.cards ?? [])
+      .map((c) => c.question.state)
+      .join();
+    if (now !== states && visit.id === itinerary.agenda?.after) itinerary.refresh();
+    states = now;
   }
 
-  const step = (key) => open(cards[cards.indexOf(current) + (key === "ArrowUp" ? -1 : 1)]);
-  const keys = bindKeys(
-    [
-      { keys: [" "], shown: "Space", does: "Start a take; end it and go on", run: toggleTake },
-      {
-        keys: ["e"],
-        shown: "E",
-        does: "Type or correct; Enter saves, Esc leaves",
-        run: () => current.editor.field.focus(),
-      },
-      { keys: ["ArrowUp", "ArrowDown"], shown: "↑ ↓", does: "Previous or next question", run: step },
-      { keys: ["n"], shown: "N", does: "Next scenario", run: goNext },
-      ...view.player.bindings,
-    ],
-    signal,
-  );
-  addEventListener("beforeunload", (event) => take && event.preventDefault(), { signal });
-  signal.addEventListener("abort", () => {
-    if (take) stopTake();
-    current.editor.save();
-  });
+  function present(visit) {
+    shown?.list.remove();
+    node.querySelector(".stage")?.remove();
+    shown = visit;
+    node.prepend(visit.stage.node);
+    work.prepend(visit.list);
+    node.dataset.scenario = visit.id;
+    // At once, so that a reload resumes even if Streamlit has not heard of it.
+    const address = new URL(location);
+    address.searchParams.set("scenario", visit.id);
+    history.replaceState(history.state, "", address);
+  }
 
-  const others = sheet.is_answered_by_others
-    ? "This scenario already has someone else's answers in this language."
-    : "";
-  aside.say(sheet.withheld ?? others);
-  view.show(current.question.steps, showsFuture);
-  view.player.frames.done.then(() => prefetch(nextFrames, signal));
-  render();
-  const list = element("ol.cards", {}, ...cards.map((card) => card.node));
-  const notices = [notSavedNotice(signal), problem.node, model.node, aside.node];
-  const panel = element("section.panel", {}, list, ...notices, element("footer", {}, keys, next));
-  return element("div.desk.answer", {}, view.node, panel);
+  node.append(panel, help.node);
+  while (!(await flow.go(firstId)) && !signal.aborted)
+    await new Promise((wake) => setTimeout(wake, RETRY_MS));
+  lesser.prepend(bindKeys(bindings(flow, { showGuide, toggleContinuous }), signal));
+
+  let lastPick = picked?.turn;
+  return {
+    node,
+    onShown: () => (help.isSeen ? microphone.openIfAllowed() : help.show()),
+    /** Only a pick in the toolbar moves the page. Otherwise the toolbar follows, and may lag. */
+    update({ picked: news }) {
+      if (!news || news.turn === lastPick) return;
+      lastPick = news.turn;
+      document.activeElement?.blur();
+      flow.go(news.scenario_id);
+    },
+  };
+}
+
+function asideOf({ sheet, cards }, isAtEnd) {
+  if (sheet.skip) return words("aside.skipped", { reason: skipReason(sheet.skip) });
+  if (sheet.is_withheld) return words("aside.withheld");
+  if (isAtEnd && cards.every(({ isSettled }) => isSettled)) return words("aside.all_done");
+  if (isAtEnd) return words("aside.last");
+  return sheet.is_answered_by_others ? words("aside.answered_by_others") : "";
 }

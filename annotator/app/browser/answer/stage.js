@@ -1,29 +1,25 @@
 // The Answer page's left side: six cameras, the top view and the timeline.
 
-import { DRIVEN, PAST } from "../colours.js";
+import { DRIVEN, HIGHLIGHT, PAST } from "../colours.js";
 import { element } from "../dom.js";
 import { Player } from "../player/player.js";
 import { TopView } from "../player/top-view.js";
 
 // Round the back of the car, so that left stays left.
-const SURROUND = ["front_left", "rear_left", "rear", "rear_right", "front_right"];
+export const CAMERAS = ["front", "front_left", "rear_left", "rear", "rear_right", "front_right"];
 
 export function stage(playback, firstStep, signal) {
   const { xy_m: track, t0 } = playback;
   const between = (first, last) => track.slice(first, last + 1);
-  const loopColour = () => (player.loop[1] > t0 ? DRIVEN : PAST);
+  const loopColour = () => (player.curve ? HIGHLIGHT : player.loop[1] > t0 ? DRIVEN : PAST);
   const ahead = () => {
     const from = Math.min(player.step, playback.last_filmed);
     return [
-      { points: between(from, player.lastStep), colour: loopColour() },
+      { points: between(from, player.lastStep), colour: player.lastStep > t0 ? DRIVEN : PAST },
       { points: between(Math.max(from, player.loop[0]), player.loop[1]), colour: loopColour(), bold: true },
     ];
   };
-  const player = new Player(
-    playback,
-    { cameras: ["front", ...SURROUND], step: firstStep, plays: true, paths: ahead },
-    signal,
-  );
+  const player = new Player(playback, { cameras: CAMERAS, step: firstStep, paths: ahead }, signal);
   const plan = () => ({
     car: player.pose,
     paths: [
@@ -35,17 +31,22 @@ export function stage(playback, firstStep, signal) {
   const top = new TopView(plan, signal);
   player.onStep = top.redraw;
 
-  const node = element(
-    "section.stage",
+  for (const [index, camera] of CAMERAS.entries()) {
+    player.tiles[camera].onclick = () => player.enlarge(camera);
+    player.tiles[camera].querySelector("figcaption").prepend(element("kbd", {}, String(index + 1)));
+  }
+  const views = element(
+    "div.views",
     {},
     element("div.main", {}, player.tiles.front, top.node),
-    element("div.surround", {}, ...SURROUND.map((camera) => player.tiles[camera])),
-    player.controls,
+    element("div.surround", {}, ...CAMERAS.slice(1).map((camera) => player.tiles[camera])),
   );
-  const show = (loop, showsFuture) => {
+  /** Without a question, it loops the whole scenario. */
+  const show = (question, showsFuture) => {
     const lastStep = showsFuture ? track.length - 1 : t0;
     top.frame(between(0, lastStep), 8);
-    player.repeat(loop, lastStep);
+    const curve = question?.action && (question.number % 2 ? "yaw_rate_dps" : "speed_kmh");
+    player.repeat(question?.steps ?? [0, lastStep], lastStep, curve);
   };
-  return { node, player, show };
+  return { node: element("section.stage", {}, views, player.controls), player, show };
 }

@@ -4,9 +4,10 @@ import { CAR, CATEGORY, PAST } from "../colours.js";
 import { button, element } from "../dom.js";
 import { bindKeys } from "../keys.js";
 import { notice, notSavedNotice } from "../notice.js";
-import { Player } from "../player/player.js";
+import { send } from "../outbox.js";
+import { Player, playerBindings } from "../player/player.js";
 import { TopView } from "../player/top-view.js";
-import { ask, send } from "../server.js";
+import { ask } from "../server.js";
 import { categoryList } from "./categories.js";
 import { describe, followPath } from "./motion.js";
 import { editWithPointer } from "./pointer.js";
@@ -16,7 +17,8 @@ const NUDGES_M = { ArrowUp: [1, 0], ArrowDown: [-1, 0], ArrowLeft: [0, 0.25], Ar
 const HARDEST_MPS2 = 10; // about what tyres can do
 const HINT = "Drag from the car, or click points ahead of it. The path ends where the car is after 5 s.";
 
-export function create({ task, playback, board }, { signal, goNext }) {
+export function create({ task, playback, board }, component, signal) {
+  const goNext = () => component.setTriggerValue("next", true);
   let { categories } = board;
   let points = [];
   let chosen = board.draft?.category ?? null;
@@ -32,7 +34,7 @@ export function create({ task, playback, board }, { signal, goNext }) {
       ? [{ points: [ORIGIN, ...motion.waypoints], colour: CATEGORY[chosen] ?? CAR, bold: true }]
       : []),
   ];
-  const player = new Player(playback, { cameras: ["front"], step: playback.t0, plays: false, paths }, signal);
+  const player = new Player(playback, { cameras: ["front"], step: playback.t0, paths }, signal);
   const past = { points: playback.xy_m.slice(0, playback.t0 + 1), colour: PAST };
   const top = new TopView(() => ({ paths: [past, ...paths()], car: player.pose, handles: points }), signal);
   const list = categoryList(categories, choose);
@@ -45,7 +47,7 @@ export function create({ task, playback, board }, { signal, goNext }) {
   player.onStep = top.redraw;
 
   function frame() {
-    const reach = (playback.speed_kmh[playback.t0] / 3.6) * 5;
+    const reach = (playback.curves.speed_kmh[playback.t0] / 3.6) * 5;
     const all = [ORIGIN, [Math.max(reach, 15), 0], ...paths().flatMap((path) => path.points), ...points];
     top.frame(all, 4 + 0.1 * Math.max(...all.map((point) => Math.hypot(...point))));
     top.redraw();
@@ -161,7 +163,7 @@ export function create({ task, playback, board }, { signal, goNext }) {
       },
       { keys: ["f"], shown: "F", does: "Fit everything into the view", run: frame },
       { keys: ["n"], shown: "N", does: "Next scenario", run: goNext },
-      ...player.bindings,
+      ...playerBindings(() => player),
     ],
     signal,
   );
@@ -173,10 +175,12 @@ export function create({ task, playback, board }, { signal, goNext }) {
   const clear = button("button", "Clear", "", () => edit([]));
   const notices = [notSavedNotice(signal), problem.node, done.node];
   const footer = element("footer", {}, keys, clear, saveButton, button("button", "Next", "N", goNext));
-  return element(
+  const node = element(
     "div.desk.draw",
     {},
     element("section.stage", {}, top.node, player.controls),
     element("section.panel", {}, player.tiles.front, list.node, readout, ...notices, footer),
   );
+  node.dataset.scenario = task.scenario_id;
+  return { node };
 }

@@ -2,6 +2,7 @@
 
 import { CAR, LABEL } from "../colours.js";
 import { element, surface, trace } from "../dom.js";
+import { words } from "../words.js";
 import { CAR_HALF_WIDTH_M, CAR_HEIGHT_M, footprint, ribbon } from "./shapes.js";
 
 const NEAR_M = 1.5;
@@ -19,9 +20,8 @@ export function cameraView(camera, picture, signal) {
   const { canvas, redraw } = surface((context, width, height) => {
     const { frame, matrix, paths, ghost } = picture();
     if (!(frame instanceof ImageBitmap)) {
-      const words = { missing: "Frame file missing", absent: "No frames" }[frame] ?? "";
       Object.assign(context, { fillStyle: LABEL, font: "13px sans-serif", textAlign: "center" });
-      return context.fillText(words, width / 2, height / 2);
+      return context.fillText(frame ? words(`player.${frame}`) : "", width / 2, height / 2);
     }
     const scale = Math.min(width / frame.width, height / frame.height);
     const size = [frame.width * scale, frame.height * scale];
@@ -43,8 +43,8 @@ export function cameraView(camera, picture, signal) {
       }
     }
   }, signal);
-  const name = camera.replace("_", " ");
-  Object.assign(canvas, { role: "img", ariaLabel: `${name} camera` });
+  const name = words(`camera.${camera}`);
+  Object.assign(canvas, { role: "img", ariaLabel: name });
   return { node: element(`figure.tile.${camera}`, {}, canvas, element("figcaption", {}, name)), redraw };
 }
 

@@ -44,14 +44,3 @@ export class Frames {
     onLoad(name);
   }
 }
-
-/** Fills the browser's cache for another scenario. */
-export async function prefetch(cameras, signal) {
-  for (const name of new Set(Object.values(cameras).flat())) {
-    try {
-      await (await fetch(url(`frames/${name}`), { signal, priority: "low" })).blob();
-    } catch {
-      return; // the frames will be fetched when they are needed
-    }
-  }
-}

@@ -1,6 +1,7 @@
 // Plays a scenario: one clock for its cameras, its timeline and whoever else listens.
 
 import { button, element } from "../dom.js";
+import { words } from "../words.js";
 import { cameraView } from "./camera-view.js";
 import { Frames } from "./frames.js";
 import { timeline } from "./timeline.js";
@@ -11,40 +12,41 @@ export class Player {
   /** Called whenever the picture changes. */
   onStep = () => {};
 
+  /** The camera that fills the stage, if any. */
+  enlarged = null;
+  /** The curve that the question is about, if any. */
+  curve = null;
+
   #playback;
+  #signal;
   #views;
+  #sharp = null;
   #isPlaying;
   #isReady;
   #restedSteps = 0;
-  #toggle = button("button.play", "", "P", () => this.#play(!this.#isPlaying));
+  #toggle = button("button.play", "", "P", () => this.togglePlay());
   #speed = element("output.speed");
-  #held = element(
-    "p.held",
-    { hidden: true },
-    "No frames after t0: the picture holds, and the ghost car drives on",
-  );
+  #held = element("p.held", { hidden: true }, words("player.held"));
 
   /**
    * @param {object} playback as annotator/work/playback.py makes it
-   * @param {{cameras: string[], step: number, plays: boolean, paths: () => import("./shapes.js").Path[]}} options
+   * @param {{cameras: string[], step: number, paths: () => import("./shapes.js").Path[]}} options
    */
-  constructor(playback, { cameras, step, plays, paths }, signal) {
-    this.#playback = playback;
+  constructor(playback, { cameras, step, paths }, signal) {
+    [this.#playback, this.#signal] = [playback, signal];
     this.step = step;
     this.lastStep = playback.xy_m.length - 1;
     this.loop = [0, this.lastStep];
 
     const filmed = cameras.filter((camera) => camera in playback.frames);
-    const names = () => filmed.map((camera) => playback.frames[camera][this.step]);
+    const lists = Object.fromEntries(filmed.map((camera) => [camera, this.#names(camera, camera)]));
+    const names = () => filmed.map((camera) => lists[camera][this.step]);
     const onLoad = (name) => names().includes(name) && this.redraw();
-    this.frames = new Frames(
-      Object.fromEntries(filmed.map((camera) => [camera, playback.frames[camera]])),
-      step,
-      onLoad,
-      signal,
-    );
+    this.frames = new Frames(lists, step, onLoad, signal);
+    const sharp = (camera) =>
+      camera === this.enlarged && this.#sharp.frames.get(this.#sharp.names[this.step]);
     const picture = (camera) => ({
-      frame: filmed.includes(camera) ? this.frames.get(playback.frames[camera][this.step]) : "absent",
+      frame: filmed.includes(camera) ? sharp(camera) || this.frames.get(lists[camera][this.step]) : "absent",
       ...(camera === "front" && {
         matrix: playback.front_from_road?.[Math.min(this.step, playback.last_filmed)],
         paths: paths(),
@@ -55,7 +57,7 @@ export class Player {
     const axis = timeline(
       playback,
       () => this,
-      (to) => this.#seek(to),
+      (to) => this.seek(to),
       signal,
     );
     this.#views = [...views, axis];
@@ -66,7 +68,7 @@ export class Player {
     this.#isReady = () => names().every((name) => this.frames.get(name));
     const clock = setInterval(() => this.#tick(), playback.step_s * 1000);
     signal.addEventListener("abort", () => clearInterval(clock));
-    this.#play(plays);
+    this.#play(false);
   }
 
   /** @returns {import("./shapes.js").Pose} */
@@ -74,25 +76,38 @@ export class Player {
     return { at: this.#playback.xy_m[this.step], heading: this.#playback.heading_rad[this.step] };
   }
 
-  /** @returns {import("../keys.js").Binding[]} */
-  get bindings() {
-    const stepBy = (key) => this.#seek(this.step + (key === "," ? -1 : 1));
-    return [
-      { keys: ["p"], shown: "P", does: "Play or pause", run: () => this.#play(!this.#isPlaying) },
-      { keys: [",", "."], shown: ", .", does: "One frame back or on", run: stepBy, repeats: true },
-    ];
+  /** Speed and steering, of as much as can be seen. */
+  get curves() {
+    return this.lastStep > this.#playback.t0 ? this.#playback.curves : this.#playback.past_curves;
+  }
+
+  togglePlay() {
+    this.#play(!this.#isPlaying);
+  }
+
+  /** Enlarging a camera again, or null, brings all back. The small frames stand in until the sharp ones load. */
+  enlarge(camera) {
+    this.#sharp?.life.abort();
+    this.enlarged = camera !== this.enlarged && camera in this.#playback.frames ? camera : null;
+    for (const [name, tile] of Object.entries(this.tiles))
+      tile.classList.toggle("enlarged", name === this.enlarged);
+    if (!this.enlarged) return;
+    const [life, names] = [new AbortController(), this.#names(camera, "enlarged")];
+    const onLoad = (name) => name === names[this.step] && this.redraw();
+    const frames = new Frames({ names }, this.step, onLoad, AbortSignal.any([life.signal, this.#signal]));
+    this.#sharp = { life, names, frames };
   }
 
   /** Plays these steps over and over. Nothing after lastStep can be seen. */
-  repeat(loop, lastStep) {
-    Object.assign(this, { loop, lastStep, step: loop[0] });
+  repeat(loop, lastStep, curve) {
+    Object.assign(this, { loop, lastStep, curve, step: loop[0] });
     this.#restedSteps = 0;
     this.#play(true);
     this.redraw();
   }
 
   redraw() {
-    this.#speed.value = `${Math.round(this.#playback.speed_kmh[this.step])} km/h`;
+    this.#speed.value = `${Math.round(this.curves.speed_kmh[this.step])} km/h`;
     this.#held.hidden = !this.#isHeld;
     this.controls.dataset.step = this.step;
     for (const view of this.#views) view.redraw();
@@ -101,6 +116,10 @@ export class Player {
 
   get #isHeld() {
     return this.step > this.#playback.last_filmed;
+  }
+
+  #names(camera, size) {
+    return this.#playback.frames[camera].map((name) => `${this.#playback.widths_px[size]}/${name}`);
   }
 
   #tick() {
@@ -114,16 +133,38 @@ export class Player {
 
   #play(isPlaying) {
     this.#isPlaying = isPlaying;
-    this.#toggle.firstChild.textContent = isPlaying ? "Pause" : "Play";
+    this.#toggle.firstChild.textContent = words(isPlaying ? "player.pause" : "player.play");
   }
 
-  #seek(step) {
+  seek(step) {
     this.#play(false);
     this.step = Math.min(Math.max(step, 0), this.lastStep);
     this.redraw();
   }
 }
 
+/**
+ * @param {() => Player} player
+ * @returns {import("../keys.js").Binding[]}
+ */
+export function playerBindings(player) {
+  const step = (key) => player().seek(player().step + ([",", "ArrowLeft"].includes(key) ? -1 : 1));
+  return [
+    { keys: ["p"], shown: "P", does: words("keys.play"), run: () => player().togglePlay() },
+    {
+      keys: [",", ".", "ArrowLeft", "ArrowRight"],
+      shown: ", .",
+      does: words("keys.step"),
+      run: step,
+      repeats: true,
+    },
+  ];
+}
+
 function about({ types, split, is_synthetic: isSynthetic }) {
-  return [...types, split, ...(isSynthetic ? ["synthetic"] : [])].join(" · ");
+  return [
+    ...types.map((type) => words(`type.${type}`)),
+    split,
+    ...(isSynthetic ? [words("player.synthetic")] : []),
+  ].join(" · ");
 }

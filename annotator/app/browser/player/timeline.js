@@ -1,18 +1,24 @@
-// The time axis with the speed curve on it. Dragging along it seeks.
+// The time axis with the speed and steering curves on it. Dragging along it seeks.
 
-import { CAR, DRIVEN, GRID, HIGHLIGHT, LABEL, PAST } from "../colours.js";
+import { AXIS, CAR, DRIVEN, GRID, HIGHLIGHT, LABEL, PAST } from "../colours.js";
 import { element, surface, trace } from "../dom.js";
+import { words } from "../words.js";
 
 const STEPS = 45;
 const MARGIN_PX = 22;
+/** Each curve's range. The margins keep a steady drive from looking eventful. */
+const LANES = {
+  speed_kmh: (values) => [Math.min(...values) - 6, Math.max(...values) + 6],
+  yaw_rate_dps: (values) => [-1, 1].map((sign) => sign * (1.2 * Math.max(...values.map(Math.abs)) + 1.5)),
+};
 
-/** @param {() => {step: number, lastStep: number, loop: number[]}} state */
+/** @param {() => import("./player.js").Player} state */
 export function timeline(playback, state, onSeek, signal) {
   const toPixels = (step) => MARGIN_PX + (step / STEPS) * (canvas.clientWidth - 2 * MARGIN_PX);
   const { canvas, redraw } = surface((context, width, height) => {
-    const { step, lastStep, loop } = state();
+    const { step, lastStep, loop, curves, curve } = state();
     const floor = height - 20;
-    Object.assign(context, { fillStyle: `${HIGHLIGHT}22`, font: "11px sans-serif", textAlign: "center" });
+    Object.assign(context, { fillStyle: `${HIGHLIGHT}14`, font: "11px sans-serif", textAlign: "center" });
     if (loop[1] - loop[0] < STEPS)
       context.fillRect(toPixels(loop[0]), 0, toPixels(loop[1]) - toPixels(loop[0]), floor);
     for (let tick = 0; tick <= STEPS; tick += 1 / playback.step_s) {
@@ -27,23 +33,33 @@ export function timeline(playback, state, onSeek, signal) {
       );
     }
 
-    // Scaled to what is shown, so that a hidden future gives nothing away.
-    const speeds = playback.speed_kmh.slice(0, lastStep + 1);
-    const [slowest, fastest] = [Math.min(...speeds) - 6, Math.max(...speeds) + 6];
-    const curve = speeds.map((kmh, at) => [toPixels(at), (floor * (fastest - kmh)) / (fastest - slowest)]);
-    for (const [points, strokeStyle] of [
-      [curve.slice(0, playback.t0 + 1), PAST],
-      [curve.slice(playback.t0), DRIVEN],
-    ]) {
-      Object.assign(context, { strokeStyle, lineWidth: 2 });
-      trace(context, points);
-      context.stroke();
+    const laneHeight = floor / Object.keys(LANES).length;
+    for (const [index, [name, range]] of Object.entries(LANES).entries()) {
+      // Scaled to what is shown, so that a hidden future gives nothing away.
+      const values = curves[name].slice(0, lastStep + 1);
+      const [low, high] = range(values);
+      const toHeight = (value) => laneHeight * (index + (high - value) / (high - low));
+      const line = (first, last, strokeStyle, lineWidth) => {
+        Object.assign(context, { strokeStyle, lineWidth, lineCap: "round", lineJoin: "round" });
+        trace(context, values.map((value, at) => [toPixels(at), toHeight(value)]).slice(first, last + 1));
+        context.stroke();
+      };
+      context.fillStyle = `${HIGHLIGHT}22`;
+      const [left, right] = loop.map(toPixels);
+      if (name === curve) context.fillRect(left, laneHeight * index, right - left, laneHeight);
+      context.fillStyle = AXIS;
+      if (name === "yaw_rate_dps")
+        context.fillRect(MARGIN_PX, Math.round(toHeight(0)), width - 2 * MARGIN_PX, 1);
+      line(0, playback.t0, PAST, 1.75);
+      line(playback.t0, lastStep, DRIVEN, 1.75);
+      if (name === curve) line(...loop, HIGHLIGHT, 3.5);
+      Object.assign(context, { fillStyle: name === curve ? HIGHLIGHT : LABEL, textAlign: "left" });
+      context.fillText(words(`player.${name}`), MARGIN_PX + 5, laneHeight * index + 13);
     }
     if (lastStep < STEPS) {
-      const words =
-        playback.xy_m.length > STEPS ? "The future appears after question 1" : "The future is withheld";
-      Object.assign(context, { fillStyle: LABEL, font: "13px sans-serif" });
-      context.fillText(words, (toPixels(lastStep) + width) / 2, floor / 2 + 5);
+      const why = words(playback.xy_m.length > STEPS ? "player.future_later" : "player.future_withheld");
+      Object.assign(context, { fillStyle: LABEL, font: "13px sans-serif", textAlign: "center" });
+      context.fillText(why, (toPixels(lastStep) + width) / 2, floor / 2 + 5);
     }
     context.fillStyle = CAR;
     context.fillRect(toPixels(step) - 1, 0, 2, floor);
@@ -56,6 +72,6 @@ export function timeline(playback, state, onSeek, signal) {
     seek(event);
   };
   canvas.onpointermove = (event) => canvas.hasPointerCapture(event.pointerId) && seek(event);
-  Object.assign(canvas, { role: "img", ariaLabel: "timeline with the speed curve" });
+  Object.assign(canvas, { role: "img", ariaLabel: words("player.timeline") });
   return { node: element("div.timeline", {}, canvas), redraw };
 }

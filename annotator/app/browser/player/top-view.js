@@ -2,6 +2,7 @@
 
 import { AXIS, CAR, GRID, GROUND, LABEL } from "../colours.js";
 import { element, surface, trace } from "../dom.js";
+import { words } from "../words.js";
 import { footprint } from "./shapes.js";
 
 const GRID_STEPS_M = [1, 2, 5, 10, 20, 50, 100];
@@ -28,7 +29,7 @@ export class TopView {
       (context, width, height) => this.#paint(context, width, height, plan()),
       signal,
     );
-    Object.assign(canvas, { role: "img", ariaLabel: "top view" });
+    Object.assign(canvas, { role: "img", ariaLabel: words("player.top_view") });
     Object.assign(this, { canvas, redraw, node: element("figure.tile.top", {}, canvas) });
   }
 

@@ -1,0 +1,23 @@
+"""Queries about skipped questions and scenarios."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import func
+from sqlmodel import Session, col, select
+
+from store.tables import Skip
+
+_LATEST_IDS = select(func.max(Skip.id)).group_by(
+    col(Skip.scenario_id), col(Skip.language), col(Skip.author_id), col(Skip.number)
+)
+
+
+def of_author(session: Session, author_id: int, scenario_id: str) -> Sequence[Skip]:
+    """Oldest first."""
+    query = select(Skip).where(Skip.scenario_id == scenario_id, Skip.author_id == author_id)
+    return session.exec(query.order_by(col(Skip.id))).all()
+
+
+def latest(session: Session) -> Sequence[Skip]:
+    """Each person's last word on each question and scenario."""
+    return session.exec(select(Skip).where(col(Skip.id).in_(_LATEST_IDS)).order_by(col(Skip.id))).all()

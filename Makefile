@@ -8,7 +8,7 @@ demo: .venv/app-installed
 	$(BIN)/longtail demo
 
 test: .venv/dev-installed
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 # many tests only wait for sound to play
 
 # Also needs Node.js, for the browser modules.
 lint: .venv/dev-installed

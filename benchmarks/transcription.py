@@ -63,9 +63,13 @@ def errors(clips: list[Clip], heard: list[Transcript]) -> str:
     )
 
 
-def main(folder: str, model: str = CPU_MODEL) -> None:
+def read_clips(folder: str) -> list[Clip]:
     rows = csv.DictReader((Path(folder) / "manifest.tsv").read_text("utf-8").splitlines(), delimiter="\t")
-    clips = [Clip(Path(folder) / row["file"], Language(row["language"]), row["transcript"]) for row in rows]
+    return [Clip(Path(folder) / row["file"], Language(row["language"]), row["transcript"]) for row in rows]
+
+
+def main(folder: str, model: str = CPU_MODEL) -> None:
+    clips = read_clips(folder)
     weights = models.prepare(model)
     whisper = Whisper(weights)
     one_by_one: dict[str, Callable[[Clip], Transcript]] = {

@@ -13,8 +13,8 @@ from hypothesis import settings
 from annotator.project import Project
 from annotator.settings import Settings
 from annotator.speech import loading
-from tests.support import room as virtual
 from tests.support.programs import require
+from tests.support.room import virtual_room
 from tests.support.running import longtail
 from tests.support.samples import CHECKOUT
 
@@ -73,7 +73,7 @@ def transcriber():
 
 @pytest.fixture
 def room():
-    with virtual.room() as room:
+    with virtual_room() as room:
         yield room
 
 

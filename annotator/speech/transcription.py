@@ -6,6 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import TypeVar
 
+import numpy as np
+
 from annotator.settings import Settings
 from annotator.speech import chinese, prompts, voice
 from annotator.speech.audio import SAMPLE_RATE_HZ, Samples
@@ -74,6 +76,12 @@ class Transcriber:
         text = "".join(map(chinese.tidy, texts)) if language is Language.CHINESE else " ".join(texts)
         doubts = {passage.doubt for passage in heard}
         return Transcript(text, self.model, next((doubt for doubt in Doubt if doubt in doubts), None))
+
+    def warm_up(self) -> None:
+        """Spares the first take the libraries' lazy start."""
+        hum = np.full(SAMPLE_RATE_HZ, 0.1, np.float32)
+        voice.passages(hum)
+        self.whisper.languages(self.whisper.encode(hum, _MIN_WINDOW_S))
 
     def side_by_side(self, job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Runs jobs that transcribe, one in each of the model's lanes. Results come in order."""

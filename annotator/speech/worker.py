@@ -20,7 +20,6 @@ from store.vocabulary import TakeState, WorkerState
 
 _IDLE_S = 0.025
 _RETRY_MODEL_S = 30
-_NICENESS = 10  # the expert's browser often shares this machine, and comes first
 _log = logging.getLogger(__name__)
 
 
@@ -84,6 +83,7 @@ class Transcribing:
                 worker.state, worker.problem, worker.downloaded_bytes = WorkerState.NO_MODEL, str(error), 0
                 time.sleep(_RETRY_MODEL_S)
             else:
+                transcriber.warm_up()
                 worker.state, worker.problem, worker.model = WorkerState.READY, None, transcriber.model
                 return transcriber
 
@@ -104,7 +104,5 @@ def _exit_with_parent() -> None:
 
 
 if __name__ == "__main__":
-    if sys.platform != "win32":
-        os.nice(_NICENESS)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     Transcribing(Project.open(Path(sys.argv[1]))).run()

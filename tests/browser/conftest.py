@@ -49,7 +49,7 @@ def url(server):
 
 @pytest.fixture
 def green_light():
-    return wav(silence(0.5), speak("The light is green."))
+    return wav(silence(0.5), speak("I can see a green light."))
 
 
 @pytest.fixture

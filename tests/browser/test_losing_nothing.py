@@ -60,7 +60,7 @@ def test_a_cut_off_take_loses_under_a_second_and_is_offered_on_return(
 
 
 def test_ten_seconds_offline_while_speaking_lose_nothing(url, open_browser):
-    sentences = ["The light is green.", "I can turn left now.", "The road is free."]
+    sentences = ["I can see a green light.", "I can turn left now.", "The road is free."]
     page = open_browser(hears=wav(silence(0.5), *(np.pad(speak(text), (0, 32_000)) for text in sentences)))
     visit(page, url)
     with page.expect_response("**/chunks/0"):
@@ -150,7 +150,7 @@ def test_a_take_ends_at_its_limit_with_its_audio_kept(url, open_browser, green_l
 
 def test_a_take_outlives_a_server_killed_while_it_is_transcribed(project, open_browser):
     import_rows(project, row())
-    long_answer = wav(*[np.pad(speak("The light is green."), (0, 40_000))] * 12)
+    long_answer = wav(*[np.pad(speak("I can see a green light."), (0, 40_000))] * 12)
     page = open_browser()
     with serving(project.folder, LOGNAME="expert") as server:
         visit(page, server.url)

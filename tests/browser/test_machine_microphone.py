@@ -57,7 +57,7 @@ def test_the_picker_offers_this_machines_devices_and_records_from_one(url, room,
     expect(page.get_by_role("alert")).to_be_hidden()
     page.keyboard.press("Enter")
     start_take(page)
-    room.say(silence(0.3), speak("The light is green."))
+    room.say(silence(0.3), speak("I can see a green light."))
     page.keyboard.press("Space")
     expect(card(page, 1).locator(".summary")).to_contain_text("green")
 

@@ -8,23 +8,25 @@ from annotator.work import releases
 from annotator.work.asking import Slot
 from annotator.work.projects import default_author
 from store.vocabulary import Doubt, Language
-from tests.support.browsing import card, expect_open, expect_state, start_take, visit
+from tests.support.browsing import (
+    card,
+    expect_open,
+    expect_state,
+    open_microphone,
+    start_take,
+    start_take_at_first_sound,
+    visit,
+)
 from tests.support.samples import released_rows, silence, speak, wav
 from tests.support.takes import spoken, stored_takes
 
 ANSWERS = [
-    "The light is green.",
+    "I can see a green light.",
     "I'm going to maintain the current speed because there is a truck in front of me.",
-    "To stay in my lane.",
+    "I want to stay in my lane.",
     "Because there is no traffic.",
-    "To follow the road.",
+    "People are crossing the street.",
 ]
-
-
-def open_microphone(page):
-    page.keyboard.press("m")
-    expect(page.get_by_role("option", name=re.compile("Remapped"))).to_be_attached()
-    page.keyboard.press("Enter")
 
 
 def test_one_key_leads_through_five_answers_to_the_next_scenario_and_shows_the_trace(url, room, open_browser):
@@ -40,7 +42,7 @@ def test_one_key_leads_through_five_answers_to_the_next_scenario_and_shows_the_t
     expect_state(page, 1, "recording")
     page.keyboard.press("Escape")
     lines = page.locator(".trace li")
-    expect(lines).to_contain_text(["green", "truck", "lane", "traffic", "road"])
+    expect(lines).to_contain_text(["green", "truck", "lane", "traffic", "street"])
     expect(lines.nth(1)).to_contain_text("(I'm going to maintain the current speed) because there is")
     expect(card(page, 2).locator(".head")).to_be_disabled()  # a discarded take shows no future
 
@@ -49,17 +51,7 @@ def test_a_word_begun_before_the_key_is_not_clipped(url, room, open_browser):
     page = open_browser(env=room.env)
     visit(page, url)
     open_microphone(page)
-    # The key follows the first sound, which is the worst that a speaker's timing does.
-    page.evaluate(
-        """() => {
-            const meter = document.querySelector(".record-bar meter");
-            new MutationObserver((_, observer) => {
-                if (meter.value < 0.5) return;
-                observer.disconnect();
-                document.body.dispatchEvent(new KeyboardEvent("keydown", { key: " " }));
-            }).observe(meter, { attributes: true });
-        }"""
-    )
+    start_take_at_first_sound(page)
     room.say(silence(0.5), speak("People are crossing the street."))
     expect_state(page, 1, "recording")
     page.keyboard.press("Space")
@@ -72,7 +64,7 @@ def test_a_false_start_and_a_finished_take_are_redone_and_can_be_listened_to(url
     start_take(page)
     room.say(speak("The light is red."))
     page.keyboard.press("r")
-    room.say(silence(0.4), speak("The light is green."))
+    room.say(silence(0.4), speak("I can see a green light."))
     page.keyboard.press("Space")
     expect(card(page, 1).locator(".summary")).to_contain_text("green")
 

@@ -7,6 +7,14 @@ from playwright.sync_api import expect
 MARKUP = '<img src=x onerror=alert(1)> **bold** :red[x] "quoted" $1$'
 _GUIDE_SEEN = """if (location.host)
     for (const code of ["en", "es", "zh"]) localStorage[`longtail_guide_${code}`] = true"""
+_SPACE_AT_FIRST_SOUND = """() => {
+    const meter = document.querySelector(".record-bar meter");
+    new MutationObserver((_, observer) => {
+        if (meter.value < 0.5) return;
+        observer.disconnect();
+        document.body.dispatchEvent(new KeyboardEvent("keydown", { key: " " }));
+    }).observe(meter, { attributes: true });
+}"""
 
 
 def launch(
@@ -21,7 +29,12 @@ def launch(
 ):
     """is_new is a first visitor, who is shown the guide."""
     only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-    browser = playwright.chromium.launch(executable_path=chromium, args=[only_loopback, *arguments], env=env)
+    browser = playwright.chromium.launch(
+        executable_path=chromium,
+        args=[only_loopback, *arguments],
+        env=env,
+        ignore_default_args=["--mute-audio"] if env else [],
+    )
     viewport = {"width": size[0], "height": size[1]}
     context = browser.new_context(viewport=viewport, color_scheme=scheme, locale=locale)
     if not is_new:
@@ -57,6 +70,18 @@ def expect_open(page, scenario_id, number):
 def start_take(page):
     page.keyboard.press("Space")
     page.locator(".card[data-state=recording]").wait_for()
+
+
+def open_microphone(page):
+    """In a virtual room."""
+    page.keyboard.press("m")
+    expect(page.locator(".picker option", has_text="Remapped")).to_be_attached()
+    page.keyboard.press("Enter")
+
+
+def start_take_at_first_sound(page):
+    """The key then comes after the speaker has begun."""
+    page.evaluate(_SPACE_AT_FIRST_SOUND)
 
 
 def record(page, seconds):

@@ -28,7 +28,7 @@ class Room:
 
 
 @contextmanager
-def room():
+def virtual_room():
     daemon, pactl = require("pulseaudio"), require("pactl")
     with tempfile.TemporaryDirectory() as home:
         variables = {"PULSE_SERVER": f"unix:{home}/socket", "PULSE_COOKIE": f"{home}/cookie"}

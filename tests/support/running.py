@@ -2,6 +2,7 @@
 
 import os
 import re
+import socket
 import subprocess
 import sys
 import time
@@ -32,7 +33,12 @@ def server(command, cwd, **environment):
 
 
 def serving(folder, *options, program=LONGTAIL, **environment):
-    return server([program, "--project", folder, "serve", *options], folder.parent, **environment)
+    """On a port of its own, which no test running beside it will take when this server is killed."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = str(free.getsockname()[1])
+    return server(
+        [program, "--project", folder, "serve", "--port", port, *options], folder.parent, **environment
+    )
 
 
 def eventually(condition, seconds=30):

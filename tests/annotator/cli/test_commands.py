@@ -37,7 +37,7 @@ def as_json(result):
 def test_the_whole_job_from_the_terminal(tmp_path):
     longtail = partial(running.longtail, cwd=tmp_path)
     write(tmp_path / "val-00000-of-00001.parquet", [row()])
-    (tmp_path / "take.wav").write_bytes(wav(speak("The light is green.")))
+    (tmp_path / "take.wav").write_bytes(wav(speak("I can see a green light.")))
     (tmp_path / "crash.json").write_text(json.dumps(drive(14)[1]))
 
     imported = longtail("import", "val-00000-of-00001.parquet")
@@ -79,7 +79,7 @@ def test_a_withheld_scenario_has_one_question_and_says_why(longtail):
 def test_transcribe_needs_no_project_and_goes_on_after_a_bad_file(tmp_path):
     (tmp_path / "bad.wav").write_text("words")
     (tmp_path / "quiet.wav").write_bytes(wav(silence(1)))
-    (tmp_path / "good.wav").write_bytes(wav(speak("The light is green.")))
+    (tmp_path / "good.wav").write_bytes(wav(speak("I can see a green light.")))
     arguments = ("transcribe", "bad.wav", "quiet.wav", "good.wav", "--language", "en", "--json")
     result = running.longtail(*arguments, cwd=tmp_path, succeeds=False)
     quiet, good = map(json.loads, result.stdout.splitlines())
@@ -90,7 +90,7 @@ def test_transcribe_needs_no_project_and_goes_on_after_a_bad_file(tmp_path):
 
 
 def test_without_a_model_a_spoken_answer_waits(longtail, tmp_path):
-    (tmp_path / "take.wav").write_bytes(wav(speak("The light is green.")))
+    (tmp_path / "take.wav").write_bytes(wav(speak("I can see a green light.")))
     offline = os.environ | {"LONGTAIL_MODEL": "nobody/whisper", "HF_HUB_OFFLINE": "1"}
     result = longtail(
         "answer", "0000001", 1, "--language", "en", "--audio", "take.wav", env=offline, succeeds=False

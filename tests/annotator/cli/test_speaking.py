@@ -48,13 +48,13 @@ def test_record_asks_in_the_terminal_and_shows_the_trace(longtail, project, room
         terminal.read_until("What do you notice?")
         say("The light is red.")
         terminal.read_until("2. In the next 3 seconds, why are you going to maintain the current speed?")
-        say("The light is green.", key="r")
+        say("I can see a green light.", key="r")
         say("Because there is no traffic.")
         for _ in range(3):
             terminal.type("s no idea")
         output, _ = terminal.communicate(timeout=60)
     assert terminal.returncode == 0
-    assert re.search(r"1\. .*ight is green", output)
+    assert re.search(r"1\. .*green", output)
     assert "2. (I'm going to maintain the current speed) because there is no traffic" in output
     assert "3. (I'm going to steer straight) [skipped]" in output
 
@@ -63,7 +63,7 @@ def test_ctrl_c_during_a_take_keeps_it(longtail, project, room):
     with recording(project, room) as terminal:
         terminal.type("")
         terminal.read_until("Recording")
-        room.say(speak("The light is green."))
+        room.say(speak("I can see a green light."))
         terminal.send_signal(signal.SIGINT)
         assert "Traceback" not in terminal.stdout.read()
     assert stored_takes(project)[0].state in ("waiting", "transcribed")
@@ -91,15 +91,15 @@ def test_a_take_in_another_language_waits_for_confirmation(longtail, tmp_path):
 
 def test_retranscribe_uses_the_named_model(longtail, project):
     slot = Slot("expert", "0000001", Language.ENGLISH, 1)
-    spoken(project, slot, "the night is keen", sound=wav(speak("The light is green.")))
+    spoken(project, slot, "the night is keen", sound=wav(speak("I can see a green light.")))
     counts = json.loads(longtail("retranscribe", "--model", "openai/whisper-tiny", "--json").stdout)
     assert counts["changed"] + counts["doubtful"] == 1
     assert stored_takes(project)[0].model == "openai/whisper-tiny"
 
 
 def test_a_take_on_which_the_worker_keeps_dying_is_marked_and_the_rest_go_on(longtail, project):
-    long_answer = wav(*[speak("The light is green."), silence(2)] * 30)
-    for number, sound in enumerate([long_answer, wav(speak("To follow the road."))], start=1):
+    long_answer = wav(*[speak("I can see a green light."), silence(2)] * 30)
+    for number, sound in enumerate([long_answer, wav(speak("People are crossing the street."))], start=1):
         takes.add_whole(project, Slot("expert", "0000001", Language.ENGLISH, number), sound)
     with running.serving(project.folder) as server:
         for attempt in (1, 2, 3):
@@ -111,4 +111,4 @@ def test_a_take_on_which_the_worker_keeps_dying_is_marked_and_the_rest_go_on(lon
         running.eventually(lambda: stored_takes(project)[1].transcript)
     deadly, harmless = stored_takes(project)
     assert (deadly.state, takes.sound(project, deadly.id)) == ("failed", long_answer)
-    assert "road" in harmless.transcript
+    assert "street" in harmless.transcript

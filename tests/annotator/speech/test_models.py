@@ -25,7 +25,7 @@ def test_a_gpu_that_does_not_work_leaves_the_job_to_the_cpu(monkeypatch, caplog)
     monkeypatch.setattr(ctranslate2, "get_cuda_device_count", lambda: 1)
     transcriber = loading.load(Settings())
     assert "on the CPU, as the GPU does not work: CUDA" in caplog.text
-    assert "green" in transcriber.transcribe(speak("The light is green."), Language.ENGLISH).text
+    assert "green" in transcriber.transcribe(speak("I can see a green light."), Language.ENGLISH).text
 
 
 @pytest.mark.parametrize(("setting", "chosen"), [("", "openai/whisper-tiny"), (MODEL, MODEL)])
@@ -38,4 +38,4 @@ def test_a_working_gpu_gets_the_larger_model_unless_one_is_set(monkeypatch, sett
     monkeypatch.setattr(loading, "GPU_MODEL", "openai/whisper-tiny")
     transcriber = loading.load(Settings().model_copy(update={"model": setting}))
     assert (transcriber.whisper.on_gpu, transcriber.model) == (True, chosen)
-    assert "green" in transcriber.transcribe(speak("The light is green."), Language.ENGLISH).text
+    assert "green" in transcriber.transcribe(speak("I can see a green light."), Language.ENGLISH).text

@@ -50,7 +50,7 @@ def test_an_empty_recording_gives_no_words(transcriber):
 
 
 def test_quiet_speech_and_a_long_pause_lose_nothing(transcriber):
-    samples = np.concatenate([speak("The light is green."), silence(40), speak("I can turn left now.")])
+    samples = np.concatenate([speak("I can see a green light."), silence(40), speak("I can turn left now.")])
     text = transcriber.transcribe(samples / 300, EN).text
     assert "green" in text
     assert "left" in text

@@ -11,7 +11,7 @@ from annotator.work import recording
 from annotator.work.asking import Slot
 from store.errors import LongtailError
 from store.vocabulary import Language
-from tests.support import room as virtual
+from tests.support.room import virtual_room
 from tests.support.samples import import_rows, row, silence
 from tests.support.takes import samples_of, seconds_of, stored_takes
 
@@ -20,7 +20,7 @@ SLOT = Slot("expert", "0000001", Language.ENGLISH, 1)
 
 @pytest.fixture(scope="module")
 def room():
-    with virtual.room() as room, pytest.MonkeyPatch.context() as patch:
+    with virtual_room() as room, pytest.MonkeyPatch.context() as patch:
         for name, value in room.variables.items():
             patch.setenv(name, value)
         yield room

@@ -8,7 +8,7 @@ SLOTS = [Slot("expert", "0000001", Language.ENGLISH, number) for number in range
 
 
 def test_a_better_model_replaces_only_what_no_person_has_touched(either_project, transcriber):
-    project, sound = either_project, wav(speak("The light is green."))
+    project, sound = either_project, wav(speak("I can see a green light."))
     import_rows(project, row())
     for slot in SLOTS[:3]:
         spoken(project, slot, "the night is keen", Doubt.UNSURE, sound)

@@ -83,7 +83,7 @@ def test_a_take_that_kills_its_workers_does_not_block_the_rest(desk):
 
 
 def test_the_worker_gets_past_damaged_and_silent_takes(desk, transcriber):
-    recordings = [b"not audio", wav(silence(2)), wav(speak("The light is green."))]
+    recordings = [b"not audio", wav(silence(2)), wav(speak("I can see a green light."))]
     for slot, recording in zip(SLOTS, recordings, strict=False):
         takes.add_whole(desk, slot, recording)
     worker = Transcribing(desk)

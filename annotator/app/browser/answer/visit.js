@@ -46,7 +46,7 @@ export class Visit {
   }
 
   get takesWait() {
-    return this.cards.some(({ state }) => state === "waiting");
+    return this.cards.some(({ question }) => question.state === "waiting");
   }
 
   get stage() {

@@ -23,7 +23,7 @@ export function editWithPointer(view, { points, onEdit }) {
     return (pixel) => {
       const point = view.toMetres(pixel);
       const gap = apart(dropped.at(-1) ?? earlier.at(-1) ?? [0, 0], pixel);
-      if (gap < GRAB_PX / 2 || earlier.length + dropped.length >= MAX_POINTS) return;
+      if ((gap < GRAB_PX / 2 && !dropped.length) || earlier.length + dropped.length >= MAX_POINTS) return;
       // A last point close to the one before would kink the path's end, so it takes that one's place.
       onEdit([...earlier, ...(gap < SPACING_PX / 2 ? dropped.slice(0, -1) : dropped), point]);
       if (gap >= SPACING_PX) dropped.push(point);

@@ -56,7 +56,11 @@ def show(project: Project, todo: tasks.Tasks, spoken: Language | None = None) ->
             st.toast(as_text(words["unknown"].format(scenario=wanted[:60])))
         _STATE.scenario = wanted if wanted in titles else todo.next_after(None) or next(iter(titles))
 
+    # A new list each time, never a new value: a browser that still sent the old one would seem to pick it.
+    list_key = f"scenarios {shown} {_STATE.scenario} {_STATE.get('picked')}"
+
     def on_pick() -> None:
+        _STATE.scenario = _STATE[list_key]
         _STATE.picked = {"scenario_id": _STATE.scenario, "turn": uuid.uuid4().hex}
 
     def go_next() -> None:
@@ -71,10 +75,11 @@ def show(project: Project, todo: tasks.Tasks, spoken: Language | None = None) ->
             words["scenario"],
             titles,
             format_func=lambda id_: f"{id_} · {worded_instruction(titles[id_], shown)}",
-            key="scenario",
+            index=list(titles).index(_STATE.scenario),
+            key=list_key,
             on_change=on_pick,
+            label_visibility="collapsed",
             width=380,
-            **shared,
         )
         _progress(todo, words["progress"])
         if spoken:

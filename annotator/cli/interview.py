@@ -50,6 +50,8 @@ class Interview:
                     self._ask_all(scenario_id)
                     following = None if only_id else self._next_after(scenario_id)
                     scenario_id = following or self._what_is_left(only_id)
+                if only_id is None:
+                    print("No scenario needs you in this language now.")
         finally:
             self._await_storing()
         self._show_traces(wait=True)
@@ -153,6 +155,10 @@ class Interview:
     def _show_traces(self, *, wait: bool) -> None:
         if wait:
             self._await_storing()
+            if self._unshown_ids:
+                terminal.warn(
+                    "Waiting for the last transcripts. After Ctrl+C, the takes wait for the next start."
+                )
         elif not all(take.stored.done() for take in self._storing):
             return
         while self._unshown_ids:

@@ -128,4 +128,6 @@ def _sounddevice() -> Any:
             "`sudo apt-get install libportaudio2` on Debian or Ubuntu, `sudo dnf install portaudio` on "
             "Fedora. The browser's microphone works without it."
         ) from error
+    except Exception as error:  # its own PortAudioError, which cannot be named before the import works
+        raise LongtailError(f"This machine's sound system could not be reached ({error}).") from error
     return sounddevice

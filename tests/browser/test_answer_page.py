@@ -189,8 +189,12 @@ def test_a_wrong_action_is_put_right_at_once_or_waits_for_a_reviewer(url, served
     expect_state(page, 3, "saved")
     page.get_by_text("Español").click()
     expect(card(page, 1)).to_contain_text("¿Qué observas?")
+    expect(page.get_by_role("combobox")).to_have_value("1 · sigue recto")
     type_answer(page, 1, "Una curva.")
     expect(card(page, 2).locator("strong")).to_have_text("acelerar ligeramente")
+    page.get_by_role("combobox").click()
+    page.get_by_role("option", name="2 · sigue recto").click()
+    expect_open(page, "2", 1)
 
 
 def test_a_question_and_a_scenario_are_skipped_with_their_reasons(url, served, open_browser):

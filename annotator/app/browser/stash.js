@@ -10,7 +10,9 @@ export async function openStash(project) {
   const opening = indexedDB.open(`longtail-${project}`);
   opening.onupgradeneeded = () => opening.result.createObjectStore(STORE, { keyPath: "key" });
   const database = await resultOf(opening);
-  const store = () => database.transaction(STORE, "readwrite").objectStore(STORE);
+  let isClosed = false; // by clearing the site's data, which must not stop the outbox itself
+  database.onclose = () => (isClosed = true);
+  const store = () => (isClosed ? null : database.transaction(STORE, "readwrite").objectStore(STORE));
   const openedMs = Date.now();
   let count = 0;
 
@@ -20,12 +22,12 @@ export async function openStash(project) {
     /** What tabs that are gone have left, in their order. */
     orphans: stored
       .filter(({ key: [, tab] }) => !living.has(tab))
-      .map(({ key, message }) => ({ ...message, forget: () => store().delete(key) })),
+      .map(({ key, message }) => ({ ...message, forget: () => store()?.delete(key) })),
     /** @returns {Function} forgets the message again */
     keep(message) {
       const key = [openedMs, TAB, count++];
-      store().put({ key, message });
-      return () => store().delete(key);
+      store()?.put({ key, message });
+      return () => store()?.delete(key);
     },
   };
 }

@@ -216,7 +216,10 @@ export class Flow {
   }
 
   /** @param {Promise<boolean>} journey */
-  #travel(journey) {
-    return journey.catch(this.#complain);
+  async #travel(journey) {
+    const hasArrived = await journey.catch(this.#complain);
+    // A take begun while a slow scenario loaded belongs to the one left behind.
+    if (this.dictation.card && this.dictation.card !== this.card) this.dictation.interrupt();
+    return hasArrived;
   }
 }

@@ -44,6 +44,9 @@ export async function create({ task, scenario_id: firstId, picked, recording }, 
   const notices = [notSavedNotice(signal), dictation.problem.node, flow.problem.node, model.node, aside.node];
   const panel = element("section.panel", {}, work, ...notices, check, footer, lesser);
   let [shown, states] = [null, ""];
+  // Transcripts and notices arrive above and below the open card, and must not push it out of sight.
+  const sizes = new ResizeObserver(() => flow.visit?.scrollToCurrent());
+  signal.addEventListener("abort", () => sizes.disconnect());
 
   function render() {
     const { visit } = flow;
@@ -77,6 +80,8 @@ export async function create({ task, scenario_id: firstId, picked, recording }, 
     shown = visit;
     node.prepend(visit.stage.node);
     work.prepend(visit.list);
+    sizes.disconnect();
+    for (const part of [work, visit.list]) sizes.observe(part);
     node.dataset.scenario = visit.id;
     // At once, so that a reload resumes even if Streamlit has not heard of it.
     const address = new URL(location);

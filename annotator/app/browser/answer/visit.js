@@ -78,7 +78,11 @@ export class Visit {
     this.current = card;
     this.stage.show(card?.question, this.showsFuture);
     this.#events.onChange();
-    this.#views[this.cards.indexOf(card)]?.node.scrollIntoView({ block: "nearest" });
+    this.scrollToCurrent();
+  }
+
+  scrollToCurrent() {
+    this.#views[this.cards.indexOf(this.current)]?.node.scrollIntoView({ block: "nearest" });
   }
 
   /** Frees the frames. The cards go on following their takes. */

@@ -54,7 +54,9 @@ export function timeline(playback, state, onSeek, signal) {
       line(playback.t0, lastStep, DRIVEN, 1.75);
       if (name === curve) line(...loop, HIGHLIGHT, 3.5);
       Object.assign(context, { fillStyle: name === curve ? HIGHLIGHT : LABEL, textAlign: "left" });
-      context.fillText(words(`player.${name}`), MARGIN_PX + 5, laneHeight * index + 13);
+      const startsHigh = values[2] > (low + high) / 2 + 0.1 * (high - low);
+      const baseline = startsHigh ? laneHeight * (index + 1) - 5 : laneHeight * index + 13;
+      context.fillText(words(`player.${name}`), MARGIN_PX + 5, baseline);
     }
     if (lastStep < STEPS) {
       const why = words(playback.xy_m.length > STEPS ? "player.future_later" : "player.future_withheld");

@@ -21,11 +21,11 @@ _CAREFUL_BEAMS = 5
 
 # Mean log-probabilities of a reading.
 _WORTH_CARE = -0.3
-_DOUBTFUL = -0.45
+_DOUBTFUL = -0.35
 _MURMUR = -1.0
 _NOISE = -2.0
 # In all. The first capital and the last full stop are guesses, which weigh on the mean of a short text.
-_ALLOWANCE = 1.2
+_ALLOWANCE = 1.5
 
 _CLEAR_LANGUAGE = 0.75
 _ABSENT_LANGUAGE = 0.1
@@ -103,13 +103,13 @@ class Transcriber:
         encoded = whisper.encode(passage, window_s)
         languages = whisper.languages(encoded)
 
-        reading, is_murmur = None, False
-        if max(languages.get(ours, 0) for ours in Language) < _CLEAR_LANGUAGE:
+        reading, is_murmur = None, seconds < _SHORT_S and not voice.is_surely_voice(passage)
+        if is_murmur or max(languages.get(ours, 0) for ours in Language) < _CLEAR_LANGUAGE:
             # Judged without the prompt, from which Whisper would make fluent words for any noise.
             plain = whisper.decode(encoded, language)
-            if _is_noise(plain, seconds):
+            is_murmur = is_murmur or _is_murmur(plain, seconds)
+            if _is_noise(plain, is_murmur=is_murmur):
                 return None
-            is_murmur = _is_murmur(plain, seconds)
             reading = None if prompt else plain
         reading = reading or whisper.decode(encoded, language, prompt)
         if prompts.echoes(reading.text, prompt):
@@ -145,10 +145,10 @@ def _is_murmur(plain: Reading, seconds: float) -> bool:
     return is_garbled and seconds < _SHORT_S and plain.no_speech_probability > _MAYBE_NO_SPEECH
 
 
-def _is_noise(plain: Reading, seconds: float) -> bool:
+def _is_noise(plain: Reading, *, is_murmur: bool) -> bool:
     if plain.no_speech_probability > _NO_SPEECH:  # never by itself: good speech has reached 0.9
         return plain.log_probability < _WORTH_CARE
-    return _is_murmur(plain, seconds) and plain.log_probability < _NOISE
+    return is_murmur and plain.log_probability < _NOISE
 
 
 def _is_foreign(languages: dict[str, float], chosen: Language, seconds: float) -> bool:

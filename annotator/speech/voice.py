@@ -1,7 +1,7 @@
 """Finds the speech in a recording. Whisper invents words for silence, so it never hears any."""
 
 import numpy as np
-from faster_whisper.vad import VadOptions, get_speech_timestamps
+from faster_whisper.vad import VadOptions, get_speech_timestamps, get_vad_model
 from numpy.lib.stride_tricks import sliding_window_view
 
 from annotator.speech.audio import SAMPLE_RATE_HZ, Samples
@@ -13,6 +13,9 @@ _BLOCK = SAMPLE_RATE_HZ // 10
 _REACH_BLOCKS = 10
 _NATURAL_RANGE = 6  # stretches within this factor of the loudest keep their own dynamics
 _FAINTEST = 1e-4
+_DETECTOR_WINDOW = 512
+_SURE = 0.9
+_SURE_WINDOWS = 5  # single words have had 9 or more, and other sounds 3 at most
 
 
 def passages(samples: Samples) -> list[Samples]:
@@ -23,6 +26,12 @@ def passages(samples: Samples) -> list[Samples]:
     return [
         even[span["start"] : span["end"]] for span in get_speech_timestamps(even, _OPTIONS, SAMPLE_RATE_HZ)
     ]
+
+
+def is_surely_voice(passage: Samples) -> bool:
+    """A stricter test than finding a passage, which a bark or a creak may pass."""
+    whole_windows = np.pad(passage, (0, -len(passage) % _DETECTOR_WINDOW))
+    return bool((get_vad_model()(whole_windows) > _SURE).sum() >= _SURE_WINDOWS)
 
 
 def _levelled(samples: Samples) -> Samples:

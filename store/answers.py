@@ -52,6 +52,10 @@ def unconfirmed(session: Session) -> Sequence[Answer]:
     return session.exec(select(Answer).where(*which).order_by(col(Answer.id))).all()
 
 
+def stale(session: Session) -> Sequence[Answer]:
+    return session.exec(select(Answer).where(IS_CURRENT, HAS_TEXT, IS_STALE).order_by(col(Answer.id))).all()
+
+
 def count(session: Session, *conditions: ColumnElement[bool]) -> int:
     which = (IS_CURRENT, HAS_TEXT, *conditions)
     return session.exec(select(func.count()).select_from(Answer).where(*which)).one()

@@ -1,5 +1,7 @@
 """Queries about references."""
 
+from collections.abc import Sequence
+
 from sqlalchemy import ColumnElement, func
 from sqlmodel import Session, col, select
 
@@ -15,6 +17,12 @@ def current(session: Session, scenario_id: str) -> dict[Category, Reference]:
     """Without the driven path, which belongs to the scenario itself."""
     rows = session.exec(select(Reference).where(IS_CURRENT, Reference.scenario_id == scenario_id))
     return {row.category: row for row in rows}
+
+
+def history(session: Session, scenario_id: str) -> Sequence[Reference]:
+    """Every revision, the newest first."""
+    query = select(Reference).where(Reference.scenario_id == scenario_id)
+    return session.exec(query.order_by(col(Reference.id).desc())).all()
 
 
 def waypoints(scenario: Scenario, stored: dict[Category, Reference]) -> dict[Category, Points]:

@@ -68,6 +68,18 @@ def actions(session: Session, scenario_id: str) -> dict[int, Action]:
     return {row.number: row.action for row in rows}
 
 
+def imported_actions(session: Session) -> Sequence[tuple[str, int, Action]]:
+    """Those that an imported trace named and no person has changed, each after its scenario and question."""
+    is_changed = exists().where(
+        col(ActionChange.scenario_id) == ScenarioAction.scenario_id,
+        col(ActionChange.number) == ScenarioAction.number,
+        col(ActionChange.state) == ChangeState.APPLIED,
+    )
+    query = select(ScenarioAction.scenario_id, ScenarioAction.number, col(ScenarioAction.action))
+    imported = query.where(col(ScenarioAction.thresholds).is_(None), ~is_changed)
+    return session.exec(imported.order_by(col(ScenarioAction.number))).all()
+
+
 def numbers_with_work(session: Session, scenario_id: str) -> set[int]:
     """The questions whose action a person has chosen, or an answer or a take relies on."""
     chosen = select(ActionChange.number).where(

@@ -200,11 +200,13 @@ class Reference(SQLModel, table=True):
     __table_args__ = (_one_current("reference", "scenario_id", "category"),)
 
     id: int = Field(default=None, primary_key=True)
-    scenario_id: str = Field(foreign_key="scenario.id")
+    scenario_id: str = Field(foreign_key="scenario.id", index=True)
     category: Category = _word(Category)
     waypoints: Points = _json()
     control_points: Points | None = _json(default=None)
+    speed: dict[str, Any] | None = _json(default=None)  # along the control points
     origin: ReferenceOrigin = _word(ReferenceOrigin)
+    proposal: str | None = None  # the one that the drawing started from
     author_id: int | None = Field(default=None, foreign_key="person.id")
     is_current: bool = False
     created_at: datetime = Field(default_factory=now)

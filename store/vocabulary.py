@@ -65,8 +65,10 @@ class AnswerOrigin(StrEnum):
 
 class ReferenceOrigin(StrEnum):
     DRAWN = "drawn"
+    PROPOSED = "proposed"  # and accepted unchanged
     FILE = "file"
     IMPORTED = "imported"
+    DELETION = "deletion"  # has no waypoints, and is never current
 
 
 class TakeState(StrEnum):

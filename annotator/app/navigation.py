@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from annotator.app.screens import answer, draw, release, welcome
+from annotator.app.screens import answer, draw, release, score, welcome
 from annotator.app.text import as_text
 from annotator.project import Project
 from annotator.work import projects
@@ -28,7 +28,12 @@ def run(project: Project) -> None:
     st.set_page_config(page_title="LongTail Annotator", page_icon=_LOGO, layout="wide")
     st.logo(_LOGO)
     st.html(_FRAME_STYLE)
-    pages = [page(answer.show, "Answer"), page(draw.show, "Draw"), page(release.show, "Release")]
+    pages = [
+        page(answer.show, "Answer"),
+        page(draw.show, "Draw"),
+        page(score.show, "Score"),
+        page(release.show, "Release"),
+    ]
     # Streamlit gives its default page no path of its own, so the root only leads on to /answer.
     root = st.Page(
         lambda: st.switch_page(pages[0], query_params=st.query_params.to_dict()),

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, Field, FiniteFloat, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 from sqlalchemy.exc import OperationalError
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
@@ -12,7 +12,21 @@ from starlette.routing import Route
 
 from annotator.project import Project
 from annotator.scenarios import previews
-from annotator.work import actions, answers, drawing, playback, references, sheets, skips, takes, tasks
+from annotator.scenarios.mosaic import Area
+from annotator.work import (
+    actions,
+    answers,
+    boards,
+    drawing,
+    feedback,
+    playback,
+    references,
+    roads,
+    sheets,
+    skips,
+    takes,
+    tasks,
+)
 from annotator.work.asking import Slot
 from store.errors import LongtailError, first_cause
 from store.vocabulary import Category, Language, SkipReason
@@ -21,7 +35,7 @@ MAX_BODY_BYTES = 16_000_000  # a whole take fits, should a sleeping tab send it 
 
 TakeId = Annotated[str, Field(pattern=r"^[0-9a-f-]{32,36}$")]
 Count = Annotated[int, Field(ge=0, le=100_000)]
-ControlPoints = Annotated[list[list[FiniteFloat]], Field(max_length=drawing.MAX_CONTROL_POINTS)]
+RowId = Annotated[int, Field(ge=0, lt=2**31)]
 
 
 class Task(BaseModel):
@@ -41,7 +55,7 @@ class Typing(BaseModel):
 
 class Confirmation(BaseModel):
     author: str
-    answer_id: Annotated[int, Field(ge=0, lt=2**31)]
+    answer_id: RowId
 
 
 class Skipping(BaseModel):
@@ -74,10 +88,26 @@ class TakeEnd(OneTake):
     chunk_count: Count | None = None
 
 
-class Drawing(Task):
-    control_points: ControlPoints
-    category: Category | None = None
-    seen_id: int | None = None
+class Sketching(Task):
+    sketch: drawing.Sketch | None  # None drops a draft
+
+
+class Drawn(Task):
+    sketch: drawing.Sketch
+    seen_id: RowId | None = None
+
+
+class Deletion(Task):
+    category: Category
+    seen_id: RowId
+
+
+class Revision(Task):
+    reference_id: RowId | None  # None for the driven path
+
+
+class RoadQuery(Task):
+    area: Area
 
 
 class Frame(BaseModel):
@@ -89,18 +119,8 @@ Body = TypeVar("Body", bound=BaseModel)
 
 
 def for_project(project: Project) -> list[Route]:
-    def save_drawing(body: Drawing) -> dict[str, bool]:
-        if body.category is None:
-            raise LongtailError("Choose a category first.")
-        waypoints = drawing.motion(project, body.scenario_id, body.control_points)["waypoints"]
-        drawn = references.Drawn(body.control_points, body.seen_id)
-        return {
-            "saved": references.save(project, body.author, body.scenario_id, body.category, waypoints, drawn)
-        }
-
-    def keep_drawing(body: Drawing) -> None:
-        draft = body.model_dump(include={"control_points", "category"}) if body.control_points else None
-        references.keep_draft(project, body.author, body.scenario_id, draft)
+    def road(body: RoadQuery) -> Response:
+        return Response(roads.picture(project, body.scenario_id, body.area), media_type="image/jpeg")
 
     def skip(body: Skipping) -> None:
         skips.skip(project, body.slot, body.reason, body.note, whole_scenario=body.whole_scenario)
@@ -135,10 +155,26 @@ def for_project(project: Project) -> list[Route]:
         _route("POST take-ends", TakeEnd, lambda b: takes.end(project, b.take_id, b.chunk_count)),
         _route("POST take-discards", OneTake, lambda b: takes.discard(project, b.take_id)),
         _route("GET takes/{take_id}/audio", OneTake, sound),
-        _route("POST board", Task, lambda b: drawing.board(project, b.author, b.scenario_id)),
-        _route("POST motion", Drawing, lambda b: drawing.motion(project, b.scenario_id, b.control_points)),
-        _route("POST references", Drawing, save_drawing),
-        _route("POST reference-drafts", Drawing, keep_drawing),
+        _route("POST road", RoadQuery, road),
+        _route("POST board", Task, lambda b: boards.board(project, b.author, b.scenario_id)),
+        _route("POST sketch", Revision, lambda b: drawing.reopen(project, b.scenario_id, b.reference_id)),
+        _route("POST motion", Drawn, lambda b: feedback.on_reference(project, b.scenario_id, b.sketch)),
+        _route("POST trial", Drawn, lambda b: feedback.on_prediction(project, b.scenario_id, b.sketch)),
+        _route(
+            "POST references",
+            Drawn,
+            lambda b: {"done": drawing.save(project, b.author, b.scenario_id, b.sketch, b.seen_id)},
+        ),
+        _route(
+            "POST reference-deletions",
+            Deletion,
+            lambda b: {"done": references.delete(project, b.author, b.scenario_id, b.category, b.seen_id)},
+        ),
+        _route(
+            "POST reference-drafts",
+            Sketching,
+            lambda b: drawing.keep_draft(project, b.author, b.scenario_id, b.sketch),
+        ),
     ]
 
 

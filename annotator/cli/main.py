@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from annotator.cli import annotating, releasing, reviewing, scenarios, serving, speaking, terminal
+from annotator.cli import annotating, judging, releasing, reviewing, scenarios, serving, speaking, terminal
 from store.errors import LongtailError
 
 app = typer.Typer(
@@ -28,6 +28,8 @@ app.command()(speaking.transcribe)
 app.command()(speaking.retranscribe)
 app.command()(reviewing.review)
 app.command()(annotating.reference)
+app.command()(judging.score)
+app.command()(judging.check)
 app.command()(releasing.export)
 
 

@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from annotator.driving.kinematics import FIRST_3S, KMH_PER_MPS, LAST_2S, STEP_S, Track, Window
+from annotator.driving.kinematics import FIRST_3S, KMH_PER_MPS, LAST_2S, STEP_S, Floats, Track, Window
 from store.vocabulary import Action
+
+Degrees = NDArray[np.int64]  # from -2 to 2
 
 # From the most negative to the most positive.
 SPEED_ACTIONS = (
@@ -49,46 +52,51 @@ class Thresholds:
 
 def classify(track: Track, thresholds: Thresholds) -> dict[int, Action]:
     """The actions of questions 2 to 5, by number."""
+    return {number: actions[0] for number, actions in classify_all(track, thresholds).items()}
+
+
+def classify_all(tracks: Track, thresholds: Thresholds) -> dict[int, list[Action]]:
+    """By question number, the action of each track."""
+    degrees = {
+        2: _speed_degree(tracks, FIRST_3S, thresholds),
+        3: _steering_degree(tracks, FIRST_3S, thresholds),
+        4: _speed_degree(tracks, LAST_2S, thresholds),
+        5: _steering_degree(tracks, LAST_2S, thresholds),
+    }
     return {
-        2: speed_action(track, FIRST_3S, thresholds),
-        3: steering_action(track, FIRST_3S, thresholds),
-        4: speed_action(track, LAST_2S, thresholds),
-        5: steering_action(track, LAST_2S, thresholds),
+        number: [ACTIONS_OF_QUESTION[number][2 + degree] for degree in np.ravel(found).tolist()]
+        for number, found in degrees.items()
     }
 
 
-def speed_action(track: Track, window: Window, thresholds: Thresholds) -> Action:
+def _speed_degree(track: Track, window: Window, thresholds: Thresholds) -> Degrees:
     first, last, duration_s = _measured(track, window)
-    acceleration_mps2 = (track.speed_mps[last] - track.speed_mps[first]) / duration_s
-    scale = 2 if track.speed_mps[first] * KMH_PER_MPS > thresholds.doubled_above_kmh else 1
-    degree = _degree(
+    acceleration_mps2 = (track.speed_mps[..., last] - track.speed_mps[..., first]) / duration_s
+    scale = np.where(track.speed_mps[..., first] * KMH_PER_MPS > thresholds.doubled_above_kmh, 2, 1)
+    return _degree(
         acceleration_mps2 / scale, thresholds.slight_acceleration_mps2, thresholds.strong_acceleration_mps2
     )
-    return SPEED_ACTIONS[2 + degree]
 
 
-def steering_action(track: Track, window: Window, thresholds: Thresholds) -> Action:
+def _steering_degree(track: Track, window: Window, thresholds: Thresholds) -> Degrees:
     """From the change of heading, since the lateral offset depends on how the frame is turned."""
     first, last, duration_s = _measured(track, window)
-    mean_speed_mps = track.speed_mps[first : last + 1].mean()
-    if mean_speed_mps * duration_s < thresholds.standing_within_m:
-        return Action.STRAIGHT
-    yaw_rate_rps = (track.heading_rad[last] - track.heading_rad[first]) / duration_s
-    # The yaw rate tells at town speeds, the lateral acceleration on a motorway.
-    degrees = (
-        _degree(np.degrees(yaw_rate_rps), thresholds.slight_yaw_rate_dps, thresholds.sharp_yaw_rate_dps),
-        _degree(yaw_rate_rps * mean_speed_mps, thresholds.slight_lateral_mps2, thresholds.sharp_lateral_mps2),
+    mean_speed_mps = track.speed_mps[..., first : last + 1].mean(axis=-1)
+    yaw_rate_rps = (track.heading_rad[..., last] - track.heading_rad[..., first]) / duration_s
+    in_town = _degree(np.degrees(yaw_rate_rps), thresholds.slight_yaw_rate_dps, thresholds.sharp_yaw_rate_dps)
+    on_motorway = _degree(
+        yaw_rate_rps * mean_speed_mps, thresholds.slight_lateral_mps2, thresholds.sharp_lateral_mps2
     )
-    return STEERING_ACTIONS[2 + max(degrees, key=abs)]
+    stronger = np.where(abs(in_town) >= abs(on_motorway), in_town, on_motorway)
+    return np.where(mean_speed_mps * duration_s < thresholds.standing_within_m, 0, stronger)
 
 
 def _measured(track: Track, window: Window) -> tuple[int, int, float]:
     """First index, last index and the seconds between, short of a track's end, where jitter is amplified."""
     first, last = window.indices
-    last = min(last, len(track.xy_m) - 3)
+    last = min(last, track.speed_mps.shape[-1] - 3)
     return first, last, (last - first) * STEP_S
 
 
-def _degree(value: float, slight: float, strong: float) -> int:
-    """From -2 to 2."""
-    return int(np.sign(value)) * (int(abs(value) >= slight) + int(abs(value) >= strong))
+def _degree(value: Floats, slight: float, strong: float) -> Degrees:
+    return np.asarray(np.sign(value) * np.digitize(abs(value), [slight, strong]), np.int64)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from annotator.driving.kinematics import Floats
+from annotator.driving.kinematics import T0_INDEX, Floats, Track
 from store.vocabulary import Camera
 
 
@@ -32,6 +32,17 @@ class Calibration:
         """(3, 4), to (u·depth, v·depth, depth) with u and v from 0 to 1, so it fits previews of any size."""
         width_px, height_px = self.size_px
         return np.diag([1 / width_px, 1 / height_px, 1.0]) @ self.intrinsics_px @ self.camera_from_road
+
+    def image_from_road_at(self, track: Track, step: int) -> Floats:
+        """Likewise, from the road frame of t0 to the image that was taken at a step of the track."""
+        # Cameras look along +x at t0 by definition, even where the car travels a little to one side.
+        heading_rad = track.facing_rad[step] - track.facing_rad[T0_INDEX]
+        return self.image_from_road @ car_from_world(track.xy_m[step], heading_rad)
+
+
+def on_ground(image_from_road: Floats) -> Floats:
+    """(3, 3), for (x, y, 1) on the road itself. Its inverse finds the place that a pixel shows."""
+    return image_from_road[:, [0, 1, 3]]
 
 
 def car_from_world(xy_m: Floats, heading_rad: float) -> Floats:

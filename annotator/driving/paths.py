@@ -1,56 +1,62 @@
-"""Turns the points that someone drew into 25 waypoints."""
+"""Where the car goes, apart from how fast: a smooth curve through control points."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.interpolate import CubicSpline
 
-from annotator.driving.kinematics import FUTURE_POINTS, STEP_S, T0_INDEX, Floats, Track, distance_along_m
+from annotator.driving.kinematics import Floats, distance_along_m, from_origin
 
-_HORIZON_S = FUTURE_POINTS * STEP_S
+MIN_LENGTH_M = 1.0  # what is shorter is a standing car's jitter
 _MIN_GAP_M = 0.1
-_SAMPLES = 500
+_SAMPLES = 1000
+_FIT_WITHIN_M = 0.1
+_MAX_FITTED_POINTS = 12
 
 
 @dataclass(frozen=True)
-class Motion:
-    waypoints_m: Floats  # (25, 2)
-    length_m: float
-    end_speed_mps: float
-    acceleration_mps2: float
+class Path:
+    """Leaves the car at its heading, and goes straight on after the last control point."""
+
+    spline: CubicSpline  # over the length of the chords between the points
+    chords_m: Floats  # samples of that,
+    along_m: Floats  # and how far along the curve each lies
+    stations_m: Floats  # how far along the curve each control point lies
+
+    @classmethod
+    def through(cls, control_points_m: Floats, heading_rad: float) -> "Path":
+        leaving = np.array([np.cos(heading_rad), np.sin(heading_rad)])
+        knots, knot_of_point = [np.zeros(2)], []
+        for point in control_points_m:
+            if np.linalg.norm(point - knots[-1]) >= _MIN_GAP_M:  # a double click makes no knot
+                knots.append(point)
+            knot_of_point.append(len(knots) - 1)
+        knots_m = np.array(knots if len(knots) > 1 else [*knots, leaving])
+        at_knots_m = distance_along_m(knots_m)
+        spline = CubicSpline(at_knots_m, knots_m, bc_type=((1, leaving), "natural"))
+        chords_m = np.linspace(0, at_knots_m[-1], _SAMPLES)
+        along_m = distance_along_m(spline(chords_m))
+        return cls(spline, chords_m, along_m, np.interp(at_knots_m[knot_of_point], chords_m, along_m))
+
+    def at(self, distances_m: Floats) -> Floats:
+        """(n, 2) places, at (n,) distances along it."""
+        onward = self.spline(self.chords_m[-1], 1)
+        beyond_m = np.maximum(distances_m - self.along_m[-1], 0)
+        on_curve_m = self.spline(np.interp(distances_m, self.along_m, self.chords_m))
+        return np.asarray(on_curve_m + np.outer(beyond_m, onward / np.linalg.norm(onward)))
 
 
-def drive_through(control_points_m: Floats, track: Track) -> Motion:
-    """Leaves the car at its heading and speed, and reaches the last of (n, 2) points at one acceleration.
-
-    Where the path is too short for that, the car brakes to a stop at its end and waits there.
-    """
-    curve_m = _curve_m(control_points_m, float(track.heading_rad[T0_INDEX]))
-    along_m = distance_along_m(curve_m)
-    length_m, speed_mps = float(along_m[-1]), float(track.speed_mps[T0_INDEX])
-    if length_m == 0:
-        return Motion(np.zeros((FUTURE_POINTS, 2)), 0.0, 0.0, -speed_mps / STEP_S)
-
-    arrival_s = 2 * length_m / speed_mps if 2 * length_m < speed_mps * _HORIZON_S else _HORIZON_S
-    acceleration_mps2 = 2 * (length_m - speed_mps * arrival_s) / arrival_s**2
-    times_s = np.minimum(np.arange(1, FUTURE_POINTS + 1) * STEP_S, arrival_s)
-    driven_m = speed_mps * times_s + acceleration_mps2 * times_s**2 / 2
-    waypoints_m = np.column_stack([np.interp(driven_m, along_m, axis) for axis in curve_m.T])
-    # To a tenth of a millimetre: rounding to centimetres alone would add 2 m/s³ of jerk.
-    return Motion(
-        waypoints_m.round(4), length_m, max(0.0, speed_mps + acceleration_mps2 * arrival_s), acceleration_mps2
-    )
-
-
-def _curve_m(control_points_m: Floats, heading_rad: float) -> Floats:
-    knots = [np.zeros(2)]
-    for point in control_points_m:
-        if np.linalg.norm(point - knots[-1]) >= _MIN_GAP_M:  # a double click makes no knot
-            knots.append(point)
-    knots_m = np.array(knots)
-    if len(knots_m) == 1:
-        return knots_m
-    chords_m = distance_along_m(knots_m)
-    leaving = (1, [np.cos(heading_rad), np.sin(heading_rad)])
-    spline = CubicSpline(chords_m, knots_m, bc_type=(leaving, "natural"))
-    return np.asarray(spline(np.linspace(0, chords_m[-1], _SAMPLES)))
+def fit_control_points(waypoints_m: Floats, heading_rad: float) -> Floats:
+    """As few of the waypoints as give their path again, so that it can be edited."""
+    line_m = from_origin(waypoints_m)
+    along_m = distance_along_m(line_m)
+    if np.linalg.norm(line_m, axis=1).max() < MIN_LENGTH_M:
+        return np.array([[5 * np.cos(heading_rad), 5 * np.sin(heading_rad)]])
+    for count in range(1, _MAX_FITTED_POINTS + 1):
+        wanted_m = np.linspace(0, along_m[-1], count + 1)[1:-1]
+        chosen = np.unique([*np.abs(along_m[1:-1] - wanted_m[:, None]).argmin(axis=1) + 1, len(line_m) - 1])
+        path = Path.through(line_m[chosen], heading_rad)
+        fitted_m = path.at(np.interp(along_m, [0, *along_m[chosen]], [0, *path.stations_m]))
+        if np.linalg.norm(fitted_m - line_m, axis=1).max() <= _FIT_WITHIN_M:
+            break
+    return np.asarray(line_m[chosen])

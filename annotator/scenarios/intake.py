@@ -71,7 +71,8 @@ def _new_scenario(incoming: Incoming) -> Scenario:
 
 
 def _add_references(session: Session, incoming: Incoming) -> int:
-    stored = references.current(session, incoming.id)
+    # Also those that someone has deleted, which must not come back.
+    stored = {reference.category for reference in references.history(session, incoming.id)}
     missing = [
         Reference(
             scenario_id=incoming.id,

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from annotator.driving.cameras import Calibration, car_from_world
-from annotator.driving.kinematics import KMH_PER_MPS, STEP_S, T0_INDEX, Floats, Track
+from annotator.driving.cameras import Calibration, on_ground
+from annotator.driving.kinematics import KMH_PER_MPS, STEP_S, T0_INDEX, Track
 from annotator.project import Project
 from annotator.scenarios import previews
 from store import scenarios
@@ -20,8 +20,6 @@ def playback(project: Project, scenario_id: str) -> dict[str, Any]:
         clips = scenarios.clips(session, scenario_id)
     track = Track.through(scenario.past, scenario.future)
     unsettled_steps = scenario.source["unsettled_steps"]
-    # Cameras look along +x at t0 by definition, even where the car travels a little to one side.
-    heading_rad = track.heading_rad - track.heading_rad[T0_INDEX]
     last_filmed = T0_INDEX + max((len(clip.future) for clip in clips.values()), default=0)
     return {
         "instruction": scenario.instruction,
@@ -32,14 +30,14 @@ def playback(project: Project, scenario_id: str) -> dict[str, Any]:
         "t0": T0_INDEX,
         "last_filmed": last_filmed,
         "xy_m": track.xy_m.tolist(),
-        "heading_rad": track.heading_rad.round(4).tolist(),
+        "heading_rad": track.facing_rad.round(4).tolist(),
         "curves": _curves(track, unsettled_steps),
         # Fitted apart, or the smoothing would let question 1 see the future coming.
         "past_curves": _curves(Track.through(scenario.past), unsettled_steps),
-        "frames": {camera: _frames(clip, len(track.xy_m)) for camera, clip in clips.items()},
+        "frames": {camera: frames_by_step(clip, len(track.xy_m)) for camera, clip in clips.items()},
         "widths_px": {camera: previews.width_px(camera) for camera in clips}
         | {"enlarged": previews.ENLARGED_PX},
-        "front_from_road": _front_from_road(project, scenario, track, heading_rad[: last_filmed + 1]),
+        **_front_matrices(project, scenario, track, min(last_filmed, len(track.xy_m) - 1)),
     }
 
 
@@ -51,19 +49,20 @@ def _curves(track: Track, unsettled_steps: int) -> dict[str, list[float]]:
     }
 
 
-def _frames(clip: Clip, step_count: int) -> list[str]:
+def frames_by_step(clip: Clip, step_count: int) -> list[str]:
     """Counted from t0, since the past can have a frame more or less than the track has points."""
     names = clip.past + clip.future
     indices = np.clip(np.arange(step_count) - T0_INDEX + len(clip.past) - 1, 0, len(names) - 1)
     return [names[index] for index in indices]
 
 
-def _front_from_road(
-    project: Project, scenario: Scenario, track: Track, heading_rad: Floats
-) -> list[Any] | None:
-    """For each filmed step, the (3, 4) matrix from the road at t0 to the front image."""
+def _front_matrices(project: Project, scenario: Scenario, track: Track, last_filmed: int) -> dict[str, Any]:
+    """For each filmed step, from the road at t0 to the front image, and back. None without calibration."""
     if Camera.FRONT not in scenario.rig["cameras"]:
-        return None
-    front = Calibration.in_rig(scenario.rig, Camera.FRONT, project.settings.rig_height_m).image_from_road
-    poses = zip(track.xy_m, heading_rad, strict=False)
-    return [(front @ car_from_world(xy_m, heading)).round(6).tolist() for xy_m, heading in poses]
+        return {"front_from_road": None, "road_from_front": None}
+    front = Calibration.in_rig(scenario.rig, Camera.FRONT, project.settings.rig_height_m)
+    matrices = [front.image_from_road_at(track, step) for step in range(last_filmed + 1)]
+    return {
+        "front_from_road": np.round(matrices, 6).tolist(),
+        "road_from_front": np.linalg.pinv(list(map(on_ground, matrices))).round(7).tolist(),
+    }

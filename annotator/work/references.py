@@ -1,66 +1,66 @@
-"""Saves reference trajectories, drawn or read from a file."""
+"""Saves and deletes reference trajectories. Each change is a new revision."""
 
 import json
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+
+from sqlmodel import Session
 
 from annotator.driving.kinematics import FUTURE_POINTS, as_points
 from annotator.project import Project
-from store import drafts, people, references, revisions, scenarios
+from store import people, references, revisions, scenarios
 from store.errors import LongtailError
 from store.tables import Points, Reference
 from store.vocabulary import Category, ReferenceOrigin
 
-DRAFT_KEY = "reference"
 MAX_FILE_BYTES = 1_000_000
 
 
-@dataclass(frozen=True)
-class Drawn:
-    control_points: Points
-    seen_id: int | None  # the category's reference when the drawing began
-
-
-def save(
-    project: Project,
-    author: str,
-    scenario_id: str,
-    category: Category,
-    waypoints: Points,
-    drawn: Drawn | None = None,
-) -> bool:
-    """False if someone saved another while this was drawn. Both are kept, and theirs stays current."""
+def save(project: Project, author: str, scenario_id: str, category: Category, waypoints: Points) -> None:
+    """Of waypoints that were not drawn here."""
     with project.database.writing() as session:
-        if scenarios.get(session, scenario_id).future and category is Category.EXPERT_LIKE:
-            raise LongtailError(
-                f"The expert_like reference of scenario {scenario_id} is the path that was driven, "
-                "and cannot be replaced. Choose another category."
-            )
-        author_id = people.find_or_add(session, author)
+        revision = Reference(
+            scenario_id=scenario_id, category=category, waypoints=waypoints, origin=ReferenceOrigin.FILE
+        )
         current = references.current(session, scenario_id).get(category)
-        if not (current and current.waypoints == waypoints):
-            revision = Reference(
+        add(session, author, revision, seen_id=current.id if current else None)
+
+
+def add(session: Session, author: str, revision: Reference, *, seen_id: int | None) -> bool:
+    """False if someone saved another since seen_id. Both are kept, and theirs stays current."""
+    current = _replaceable(session, revision.scenario_id, revision.category)
+    if current and current.waypoints == revision.waypoints:
+        return True
+    revision.author_id = people.find_or_add(session, author)
+    revisions.add(session, revision, current, takes_over=current is None or current.id == seen_id)
+    return revision.is_current
+
+
+def delete(project: Project, author: str, scenario_id: str, category: Category, seen_id: int) -> bool:
+    """It stays in the history. False if someone saved another since seen_id, which is left alone."""
+    with project.database.writing() as session:
+        current = _replaceable(session, scenario_id, category)
+        if current is None or current.id != seen_id:
+            return current is None
+        current.is_current = False
+        session.add(
+            Reference(
                 scenario_id=scenario_id,
                 category=category,
-                waypoints=waypoints,
-                control_points=drawn.control_points if drawn else None,
-                origin=ReferenceOrigin.DRAWN if drawn else ReferenceOrigin.FILE,
-                author_id=author_id,
+                waypoints=[],
+                origin=ReferenceOrigin.DELETION,
+                author_id=people.find_or_add(session, author),
             )
-            is_conflict = current is not None and drawn is not None and current.id != drawn.seen_id
-            revisions.add(session, revision, current, takes_over=not is_conflict)
-            if is_conflict:
-                return False
-        if drawn:
-            drafts.put(session, author_id, scenario_id, DRAFT_KEY, None)
+        )
         return True
 
 
-def keep_draft(project: Project, author: str, scenario_id: str, content: dict[str, Any] | None) -> None:
-    with project.database.writing() as session:
-        scenarios.get(session, scenario_id)
-        drafts.put(session, people.find_or_add(session, author), scenario_id, DRAFT_KEY, content)
+def _replaceable(session: Session, scenario_id: str, category: Category) -> Reference | None:
+    if scenarios.get(session, scenario_id).future and category is Category.EXPERT_LIKE:
+        raise LongtailError(
+            f"The expert_like reference of scenario {scenario_id} is the path that was driven, "
+            "and cannot be replaced. Choose another category."
+        )
+    return references.current(session, scenario_id).get(category)
 
 
 def read_waypoints(path: Path) -> Points:

@@ -8,7 +8,7 @@ from annotator.project import Project
 from store import answers, loose_ends, people, references, scenarios
 from store.vocabulary import Language
 
-_WANTED_BESIDES_DRIVEN = 2  # a scenario normally has three references
+WANTED_REFERENCES = 3  # with the driven path
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def agenda(project: Project, author: str, scenario_id: str, language: Language) 
 
 
 def to_draw(project: Project) -> Tasks:
-    return Tasks(project, references.has_besides_driven(_WANTED_BESIDES_DRIVEN))
+    return Tasks(project, references.has_besides_driven(WANTED_REFERENCES - 1))
 
 
 def titles(project: Project) -> dict[str, str]:

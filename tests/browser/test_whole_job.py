@@ -80,8 +80,9 @@ def test_the_whole_job(prepare, longtail_from_wheel, open_browser, load_dataset,
         page.get_by_role("link", name="Draw").click()
         page.locator(".desk.draw").wait_for()
         drag(page, (0, 0), (10, 0), (20, 4))
+        page.get_by_role("button", name="Reach").click()
         page.get_by_role("radio", name="Crash").click()
-        page.get_by_role("button", name="Save with MMS 0").click()
+        page.get_by_role("button", name="Save").click()
         expect(page.get_by_text("Saved 25 waypoints")).to_be_visible()
 
         page.get_by_role("link", name="Release").click()

@@ -13,7 +13,7 @@ from annotator.project import Project
 from store import people
 from store.database import Database
 from store.errors import LongtailError
-from store.tables import Answer, Person, Take
+from store.tables import Answer, Person, Reference, Take
 
 
 def test_the_migrations_build_exactly_the_tables(either_project):
@@ -41,6 +41,7 @@ def test_a_project_of_the_first_format_opens_whole(either_project):
             f"answer ({columns}, text, origin, take_id, is_current, created_at) "
             f"VALUES ({asked}, '绿灯', 'spoken', 'take', false, '2027-01-01'), "
             f"({asked}, '红灯', 'typed', 'take', true, '2027-01-02')",
+            "reference VALUES (1, '1', 'crash', '[[1, 2]]', '[[30, 2]]', 'drawn', 1, true, '2027-01-01')",
         ):
             connection.exec_driver_sql(f"INSERT INTO {statement}")
 
@@ -52,6 +53,12 @@ def test_a_project_of_the_first_format_opens_whole(either_project):
                 ("红灯", True, None),
             ]
             assert session.get(Take, "take").transcript == "绿灯"
+            drawn = session.get(Reference, 1)
+            assert (drawn.waypoints, drawn.control_points, drawn.speed) == (
+                [[1, 2]],
+                [[30, 2]],
+                {"preset": "reach"},
+            )
         with pytest.raises(sa.exc.IntegrityError), database.writing() as session:
             session.get(Answer, revisions[0].id).is_current = True
 

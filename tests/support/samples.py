@@ -15,6 +15,7 @@ from PIL import Image
 
 from annotator.speech import audio
 from annotator.work import imports
+from store.vocabulary import Category
 from tests.support.programs import require
 
 CHECKOUT = Path(__file__).parents[2]
@@ -43,6 +44,12 @@ def shared(name):
 
 def real_records():
     return [json.loads(line) for line in shared("kitscenes/val_trajectories.jsonl").read_text().splitlines()]
+
+
+def real_references(record):
+    return {
+        Category(name): np.array(record[name])[-25:, :2] for name in CATEGORIES if record[name] != MISSING
+    }
 
 
 def real_row(record, **overrides):

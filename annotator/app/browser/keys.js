@@ -10,20 +10,19 @@ import { words } from "./words.js";
  * @returns {HTMLElement} a button that opens the list
  */
 export function bindKeys(bindings, signal) {
-  const rows = bindings.map(({ shown, does }) => [
-    element("dt", {}, element("kbd", {}, shown)),
-    element("dd", {}, does),
-  ]);
+  const rows = bindings.map(({ shown, does }) =>
+    element("div", {}, element("dt", {}, element("kbd", {}, shown)), element("dd", {}, does)),
+  );
   const list = element(
     "dialog",
     { onclick: () => list.close() },
     element("h3", {}, words("keys.title")),
-    element("dl", {}, ...rows.flat()),
+    element("dl", {}, ...rows),
   );
   const toggle = () => (list.open ? list.close() : list.showModal());
 
   const onKey = (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || belongsToFocus(event)) return;
+    if (event.altKey || belongsToFocus(event)) return;
     const key = keyOf(event);
     const dialog = document.querySelector(".desk dialog[open]");
     const togglesList = key === "?" && (!dialog || list.open);
@@ -45,9 +44,10 @@ export function isComposing(event) {
   return event.isComposing || event.keyCode === 229;
 }
 
-/** Chinese layouts give full-width signs. */
-function keyOf({ key = "" }) {
-  return key.length === 1 ? key.normalize("NFKC").replace("。", ".").toLowerCase() : key;
+/** As "a", "Enter" or "Ctrl+Shift+z". Chinese layouts give full-width signs. */
+function keyOf({ key = "", ctrlKey, metaKey, shiftKey }) {
+  const plain = key.length === 1 ? key.normalize("NFKC").replace("。", ".").toLowerCase() : key;
+  return ctrlKey || metaKey ? `Ctrl+${shiftKey ? "Shift+" : ""}${plain}` : plain;
 }
 
 function belongsToFocus(event) {

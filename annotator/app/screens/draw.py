@@ -1,8 +1,8 @@
-"""The Draw page: draw a reference trajectory, and give it its category."""
+"""The Draw page: draw reference trajectories, or try what a prediction would score."""
 
 from annotator.app import desk, toolbar
 from annotator.project import Project
-from annotator.work import drawing, playback, tasks
+from annotator.work import boards, playback, tasks
 from store.vocabulary import Language
 
 
@@ -12,6 +12,6 @@ def show(project: Project) -> None:
     data = {
         "task": {"author": author, "scenario_id": choice.scenario_id},
         "playback": playback.playback(project, choice.scenario_id),
-        "board": drawing.board(project, author, choice.scenario_id),
+        "board": boards.board(project, author, choice.scenario_id),
     }
     desk.show(project, "draw", Language.ENGLISH, data, on_next_change=choice.go_next)

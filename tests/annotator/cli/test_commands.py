@@ -107,6 +107,7 @@ def test_without_a_model_a_spoken_answer_waits(longtail, tmp_path):
         ("answer 0000001 1 --language en", "either --text or --audio"),
         ("answer 0000001 1 --language en --audio absent.wav", "absent.wav: no such file"),
         ("reference 0000001 crash absent.json", "absent.json: No such file"),
+        ("score absent.jsonl", "absent.jsonl: No such file"),
         ("export project", "is not a release"),
         ("review --accept 7", "is not like action-1"),
         ("review --reject action-7", "No change of action"),
@@ -131,6 +132,7 @@ def test_a_command_that_brings_nothing_in_creates_no_project(tmp_path, arguments
     [
         ("--help", {"numpy", "sqlalchemy"}),
         ("status", {"alembic", "faster_whisper", "pyarrow", "scipy", "streamlit"}),
+        ("check", {"alembic", "faster_whisper", "pyarrow", "scipy", "streamlit"}),
     ],
 )
 def test_light_commands_load_no_heavy_library(longtail, command, unwanted):

@@ -1,6 +1,6 @@
 // The Answer page's left side: six cameras, the top view and the timeline.
 
-import { DRIVEN, HIGHLIGHT, PAST } from "../colours.js";
+import { CAR, DRIVEN, HIGHLIGHT, PAST } from "../colours.js";
 import { element } from "../dom.js";
 import { Player } from "../player/player.js";
 import { TopView } from "../player/top-view.js";
@@ -14,12 +14,13 @@ export function stage(playback, firstStep, signal) {
   const loopColour = () => (player.curve ? HIGHLIGHT : player.loop[1] > t0 ? DRIVEN : PAST);
   const ahead = () => {
     const from = Math.min(player.step, playback.last_filmed);
-    return [
+    const paths = [
       { points: between(from, player.lastStep), colour: player.lastStep > t0 ? DRIVEN : PAST },
       { points: between(Math.max(from, player.loop[0]), player.loop[1]), colour: loopColour(), bold: true },
     ];
+    return { paths, ghosts: player.isHeld ? [{ ...player.pose, colour: CAR }] : [] };
   };
-  const player = new Player(playback, { cameras: CAMERAS, step: firstStep, paths: ahead }, signal);
+  const player = new Player(playback, { cameras: CAMERAS, step: firstStep, drawing: ahead }, signal);
   const plan = () => ({
     car: player.pose,
     paths: [

@@ -2,7 +2,7 @@
 
 import { button, element } from "../dom.js";
 import { words } from "../words.js";
-import { cameraView } from "./camera-view.js";
+import { CameraView } from "./camera-view.js";
 import { Frames } from "./frames.js";
 import { timeline } from "./timeline.js";
 
@@ -30,9 +30,9 @@ export class Player {
 
   /**
    * @param {object} playback as annotator/work/playback.py makes it
-   * @param {{cameras: string[], step: number, paths: () => import("./shapes.js").Path[]}} options
+   * @param {{cameras: string[], step: number, drawing: () => import("./marks.js").Drawing}} options
    */
-  constructor(playback, { cameras, step, paths }, signal) {
+  constructor(playback, { cameras, step, drawing }, signal) {
     [this.#playback, this.#signal] = [playback, signal];
     this.step = step;
     this.lastStep = playback.xy_m.length - 1;
@@ -40,20 +40,22 @@ export class Player {
 
     const filmed = cameras.filter((camera) => camera in playback.frames);
     const lists = Object.fromEntries(filmed.map((camera) => [camera, this.#names(camera, camera)]));
-    const names = () => filmed.map((camera) => lists[camera][this.step]);
+    const names = () => filmed.map((camera) => lists[camera][this.#knownStep]);
     const onLoad = (name) => names().includes(name) && this.redraw();
     this.frames = new Frames(lists, step, onLoad, signal);
     const sharp = (camera) =>
       camera === this.enlarged && this.#sharp.frames.get(this.#sharp.names[this.step]);
     const picture = (camera) => ({
-      frame: filmed.includes(camera) ? sharp(camera) || this.frames.get(lists[camera][this.step]) : "absent",
+      frame: filmed.includes(camera)
+        ? sharp(camera) || this.frames.get(lists[camera][this.#knownStep])
+        : "absent",
       ...(camera === "front" && {
         matrix: playback.front_from_road?.[Math.min(this.step, playback.last_filmed)],
-        paths: paths(),
-        ghost: this.#isHeld ? this.pose : undefined,
+        inverse: playback.road_from_front?.[Math.min(this.step, playback.last_filmed)],
+        drawing: drawing(),
       }),
     });
-    const views = cameras.map((camera) => cameraView(camera, () => picture(camera), signal));
+    const views = cameras.map((camera) => new CameraView(camera, () => picture(camera), signal));
     const axis = timeline(
       playback,
       () => this,
@@ -61,6 +63,7 @@ export class Player {
       signal,
     );
     this.#views = [...views, axis];
+    this.front = views[cameras.indexOf("front")];
     this.tiles = Object.fromEntries(cameras.map((camera, index) => [camera, views[index].node]));
     this.tiles.front.append(element("p.about", {}, about(playback)), this.#held);
     this.controls = element("div.controls", {}, this.#toggle, axis.node, this.#speed);
@@ -73,7 +76,12 @@ export class Player {
 
   /** @returns {import("./shapes.js").Pose} */
   get pose() {
-    return { at: this.#playback.xy_m[this.step], heading: this.#playback.heading_rad[this.step] };
+    return { at: this.#playback.xy_m[this.#knownStep], heading: this.#playback.heading_rad[this.#knownStep] };
+  }
+
+  /** Whether the picture stands still, for want of frames. */
+  get isHeld() {
+    return this.step > this.#playback.last_filmed;
   }
 
   /** Speed and steering, of as much as can be seen. */
@@ -107,15 +115,17 @@ export class Player {
   }
 
   redraw() {
-    this.#speed.value = `${Math.round(this.curves.speed_kmh[this.step])} km/h`;
-    this.#held.hidden = !this.#isHeld;
+    this.#speed.value =
+      this.step > this.#knownStep ? "" : `${Math.round(this.curves.speed_kmh[this.step])} km/h`;
+    this.#held.hidden = !this.isHeld;
     this.controls.dataset.step = this.step;
     for (const view of this.#views) view.redraw();
     this.onStep();
   }
 
-  get #isHeld() {
-    return this.step > this.#playback.last_filmed;
+  /** References go on where the driven future is withheld. */
+  get #knownStep() {
+    return Math.min(this.step, this.#playback.xy_m.length - 1);
   }
 
   #names(camera, size) {

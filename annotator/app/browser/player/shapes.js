@@ -1,7 +1,15 @@
 // Outlines on the road, in metres: x forward, y left.
 
 /** @typedef {[number, number]} Point */
-/** @typedef {{points: Point[], colour: string, bold?: boolean}} Path */
+/**
+ * @typedef {object} Path
+ * @property {Point[]} points one a step, unless it is faint
+ * @property {string} colour
+ * @property {number[]} [dash]
+ * @property {string} [badge] a character for its end
+ * @property {boolean} [bold]
+ * @property {boolean} [faint]
+ */
 /** @typedef {{at: Point, heading: number}} Pose */
 
 export const CAR_HALF_WIDTH_M = 0.95;

@@ -58,10 +58,11 @@ export function timeline(playback, state, onSeek, signal) {
       const baseline = startsHigh ? laneHeight * (index + 1) - 5 : laneHeight * index + 13;
       context.fillText(words(`player.${name}`), MARGIN_PX + 5, baseline);
     }
-    if (lastStep < STEPS) {
+    const lastShown = Math.min(lastStep, playback.xy_m.length - 1);
+    if (lastShown < STEPS) {
       const why = words(playback.xy_m.length > STEPS ? "player.future_later" : "player.future_withheld");
       Object.assign(context, { fillStyle: LABEL, font: "13px sans-serif", textAlign: "center" });
-      context.fillText(why, (toPixels(lastStep) + width) / 2, floor / 2 + 5);
+      context.fillText(why, (toPixels(lastShown) + width) / 2, floor / 2 + 5);
     }
     context.fillStyle = CAR;
     context.fillRect(toPixels(step) - 1, 0, 2, floor);

@@ -1,71 +1,90 @@
 """Cuts a text's cues into clauses, and keeps those that tell what our own car does."""
 
-from annotator.driving.lexicon import Cues
+from typing import NamedTuple
 
-# How much a clause says about the action that is asked for, the most first.
-MAIN, REASON, SUPPOSED = range(3)
+Cues = tuple[str, ...]
+
+# How surely something is the action that was asked for, the surest first.
+STATED, SUPERSEDED, DENIED, REASON, IMPLIED, SUPPOSED = range(6)
 
 DEGREES = {"soft", "strong", "small", "big", "brisk", "excess"}
-MOVING = {
-    "slow",
-    "fast",
-    "stop",
-    "hold",
-    "brake",
-    "turn",
-    "shift",
-    "go",
-    "straight",
-    "u_turn",
-    "left",
-    "right",
-}
-_VERBS = MOVING - {"left", "right"} | {"lower", "raise", "keep", "press", "release", "pass", "bend"}
-_TAKING_AN_OBJECT = _VERBS - {"bend"} | {"self", "at", "via", "toward", "handle", "follow", "avoid", "not"}
+_MOVING = {"slow", "fast", "stop", "brake", "turn", "shift", "straight", "u_turn"}
+_VERBS = _MOVING | {"hold", "go", "lower", "raise", "keep", "change", "press", "release", "pass"}
+_DESCRIBING = _MOVING | {"left", "right"}
+_PREPOSITIONS = {"at", "via", "away", "handle", "follow", "avoid"}
+_TAKING_AN_OBJECT = _VERBS | _PREPOSITIONS | {"self", "toward", "not"}
+_BEFORE_ANOTHER_VEHICLE = _PREPOSITIONS | {"pass", "ahead", "left", "right", "lane"}
+_AFTER_ANOTHER_VEHICLE = {"at", "via", "away", "ahead", "which", "lane", "other"}
+_AFTER_A_SUBJECT = _VERBS | DEGREES | {"ahead", "toward", "bend"}
+_BEFORE_A_SIDE = DEGREES | {"turn", "go", "shift", "course"}
+_WAYS = {"road", "lane", "bend"}
 _KEPT = {"speed", "lane", "course", "steady"}
-_AFTER_ANOTHER_CAR = {"at", "ahead", "which", "lane"}
-_BEFORE_ANOTHER_CAR = {"word", "ahead", "left", "right", "lane", "at", "handle", "follow", "pass", "avoid"}
-_RANK_AFTER = {"period": MAIN, "comma": MAIN, "so": MAIN, "because": REASON, "if": SUPPOSED}
-_JOINTS = {*_RANK_AFTER, "and", "to", "which", "that"}
-_ONLY_A_DEGREE = DEGREES | {"not"}
+_RANK_AFTER = {
+    "period": STATED,
+    "comma": STATED,
+    "so": STATED,
+    "self": STATED,
+    "because": REASON,
+    "told": IMPLIED,
+    "if": SUPPOSED,
+}
+_JOINTS = _RANK_AFTER.keys() - {"self"} | {"and", "to", "which", "that"}
+_AMBIGUOUS = {"self", "noun", "vehicle", "bare_vehicle", "right_or_just"}
+_AFTERTHOUGHT = DEGREES | {"not", "course"}
+_LOOK_BACK = 20  # cues; it keeps the time linear
 
 
-def own_clauses(cues: list[str], modifiers_first: bool) -> list[tuple[int, Cues]]:
-    """Each with its rank. What others do is left out."""
-    clauses: list[tuple[int, Cues]] = []
-    rank, theirs = MAIN, False
-    follows_the_road = "follow" in cues
+class Clause(NamedTuple):
+    rank: int
+    cues: Cues
+
+
+def own_clauses(cues: list[str], modifiers_first: bool) -> list[Clause]:
+    """What others do is left out."""
+    clauses: list[Clause] = []
+    rank, theirs, follows_the_road = STATED, False, "follow" in cues
+    before_so, before_self = 0, None
     for joint, clause in _split(cues):
         if joint in _RANK_AFTER:
             rank, theirs = _RANK_AFTER[joint], False
+            if joint == "so":
+                before_so = len(clauses)
         elif joint == "to":
             rank = max(rank, REASON)
-        elif joint == "which":
-            theirs = True
+        elif joint == "which":  # "the road, which bends left" is still our way
+            rank, theirs = max(rank, REASON), not clauses or _WAYS.isdisjoint(clauses[-1].cues[-2:])
         if not clause:
             continue
         if clause[0] == "self":
             theirs = False
-            if joint != "because" and rank == REASON and "because" not in cues[:1]:
-                rank = MAIN if joint == "self" else rank
-            if joint == "self":
-                rank = MAIN
-        if theirs:
+            if before_self is None and joint != "and" and rank == STATED:
+                before_self = len(clauses)
+        elif theirs or (not modifiers_first and _describes_a_side(clause)):
             continue
         if "other" in clause or "road" in clause:
-            subject = _subject(clause)
-            if subject == "road" and follows_the_road:
-                clauses.append((REASON, (*clause[1:], "bend")))
-            if subject:
-                # A noun that ends its clause was some verb's object after all: "mind the cyclist and stop".
-                theirs = clause[-1] != subject or len(clause) == 1
+            if subject := _subject(clause):
+                if subject == "road" and follows_the_road:
+                    clauses.append(Clause(REASON, (*clause, "bend")))
+                # "Let the van pass and turn" goes on with us, and so does "greet the cyclist and stop".
+                theirs = joint != "that" and (clause[-1] != subject or len(clause) == 1)
                 continue
             clause = _without_what_others_do(clause, modifiers_first)
-        if clauses and _ONLY_A_DEGREE.issuperset(clause):  # "I brake, but not too hard"
-            clauses[-1] = clauses[-1][0], (*clauses[-1][1], *clause)
+        if _AFTERTHOUGHT.issuperset(clause) and clause != ["not"] and clauses:  # "I brake, but not hard"
+            clauses[-1] = Clause(clauses[-1].rank, (*clauses[-1].cues, *clause)[:_LOOK_BACK])
         else:
-            clauses.append((rank, tuple(clause)))
+            clauses.append(Clause(max(rank, IMPLIED) if "past" in clause else rank, tuple(clause)))
+    if before_so or before_self:
+        _demote_what_leads_up(clauses, before_so, before_self or 0)
     return clauses
+
+
+def _demote_what_leads_up(clauses: list[Clause], before_so: int, before_self: int) -> None:
+    """What comes before "so" is its cause, and an unknown word before the first "I" may be someone else."""
+    for index, (rank, cues) in enumerate(clauses):
+        if index < before_self and cues[0] == "word":
+            clauses[index] = Clause(max(rank, REASON), cues)
+        elif index < before_so:
+            clauses[index] = Clause(max(rank, SUPERSEDED), cues)
 
 
 def _split(cues: list[str]) -> list[tuple[str, list[str]]]:
@@ -74,34 +93,62 @@ def _split(cues: list[str]) -> list[tuple[str, list[str]]]:
     clauses = [("period", clause)]
     for cue, following in zip(cues, [*cues[1:], "period"], strict=False):
         if cue in _JOINTS:
-            if cue == "and" and following in _KEPT and "keep" in clause:  # "keep my lane and speed"
-                clause.append("keep")
-            elif cue == "to" and following in _KEPT:  # "to a lower speed" has no verb
-                clause.append("toward")
-            elif cue == "to" and clause and _VERBS.isdisjoint(clause):  # "I decide to brake"
-                pass
-            elif cue != "which" and clause and _ONLY_A_DEGREE.issuperset(clause) and "not" not in clause:
-                pass  # "gently, I brake"
-            else:
+            if not clause or not _goes_on(clause[-_LOOK_BACK:], cue, following):
                 clauses.append((cue, clause := []))
-        elif cue == "self" and clause and not DEGREES.issuperset(clause):
-            clauses.append((cue, clause := [cue]))
-        elif cue == "vehicle":
-            if following in _AFTER_ANOTHER_CAR and _VERBS.isdisjoint(clause):
-                clause.append("other")
-            elif clause and clause[-1] in _BEFORE_ANOTHER_CAR:
-                clause.append("other")
-        else:
+        elif cue not in _AMBIGUOUS:
             clause.append(cue)
+        elif (meaning := _resolved(clause[-_LOOK_BACK:], cue, following)) == "self":
+            if clause and not DEGREES.issuperset(clause):
+                clauses.append(("self", clause := []))
+            clause.insert(0, "self")
+        elif meaning:
+            clause.append(meaning)
     return clauses
+
+
+def _goes_on(before: list[str], joint: str, following: str) -> bool:
+    """Whether the joint lies within a clause after all."""
+    if joint not in ("and", "to"):
+        return joint == "comma" and DEGREES.issuperset(before)  # "gently, I brake"
+    if following in _KEPT and (joint == "to" or "keep" in before):  # "keep my lane and speed"
+        return True
+    if following == "stop" and "other" not in before:  # "slow down and stop"
+        return True
+    return (joint == "to" or before[-1] in ("not", "needless")) and _VERBS.isdisjoint(
+        before
+    )  # "I mean to go"
+
+
+def _resolved(before: list[str], cue: str, following: str) -> str | None:
+    """What an ambiguous cue means here. Our own car means nothing as an object: "stop the car"."""
+    if cue == "self":
+        return cue
+    if cue == "right_or_just":
+        return "right" if before and before[-1] in _BEFORE_A_SIDE else None
+    if cue == "noun":
+        return "other" if not before and following in _AFTER_A_SUBJECT else "word"
+    if following in _AFTER_ANOTHER_VEHICLE and _VERBS.isdisjoint(before):
+        return "other"
+    if not before:
+        return "self"
+    described = cue == "bare_vehicle" and before[-1] == "word"
+    return "other" if described or before[-1] in _BEFORE_ANOTHER_VEHICLE else None
+
+
+def _describes_a_side(clause: list[str]) -> bool:
+    """As "to the left lies a park" does."""
+    return clause[0] == "toward" and clause[2:3] == ["word"] and clause[-1] == "word"
 
 
 def _subject(clause: list[str]) -> str | None:
     """`other` or `road`, unless the clause is about us."""
+    placed = False
     for cue, following in zip(clause, [*clause[1:], ""], strict=True):
-        if cue in ("other", "road"):
+        if cue == "other" or (cue == "road" and not placed):
             return cue
-        if cue in _TAKING_AN_OBJECT and not (cue in MOVING and following == "other"):
+        if cue in ("at", "via", "toward") and following in ("left", "right"):
+            placed = True
+        elif cue in _TAKING_AN_OBJECT and not (cue in _DESCRIBING and following == "other"):
             return None
     return None
 
@@ -110,11 +157,13 @@ def _without_what_others_do(clause: list[str], modifiers_first: bool) -> list[st
     """Takes the verb out of "the braking truck" and of "the truck turning left"."""
     kept: list[str] = []
     after_other = False
-    for cue in clause:
+    for cue, following in zip(clause, [*clause[1:], ""], strict=True):
         if cue == "other":
-            while kept and kept[-1] in MOVING:
+            while len(kept) > 1 and kept[-1] in _DESCRIBING and kept[-2] not in ("self", "toward"):
                 kept.pop()
             after_other = not modifiers_first
+        elif cue == "at" and following not in ("left", "right", "lane"):
+            after_other = False
         elif after_other and cue in _VERBS:
             break
         kept.append(cue)

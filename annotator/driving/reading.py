@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from annotator.driving.actions import ACTIONS_OF_QUESTION, SPEED_ACTIONS
-from annotator.driving.clauses import MAIN, SUPPOSED, own_clauses
+from annotator.driving.clauses import STATED, SUPPOSED, own_clauses
 from annotator.driving.lexicon import Lexicon, lexicon
 from annotator.driving.moves import NEUTRAL, SPEED, STEERING, changes_nothing, statements
 from store.vocabulary import Action, Language
@@ -19,14 +19,14 @@ def read_by_rules(texts: Sequence[str], number: int, language: Language) -> list
 
 
 def _action(text: str, axis: str, words: Lexicon) -> Action | None:
-    """The first in a main clause; failing that, one that is denied; failing that, one given as a reason."""
-    best, best_rank = None, (SUPPOSED, False)
-    clauses, said_nothing = own_clauses(words.cues(text), words.modifiers_first), True
-    for rank, clause in clauses:
-        for statement in statements(clause, words.modifiers_first):
-            said_nothing = False
-            if statement.axis == axis and (rank, statement.denied) < best_rank:
-                best, best_rank = statement.action, (rank, statement.denied)
-    if said_nothing and any(rank == MAIN and changes_nothing(clause) for rank, clause in clauses):
+    """The first of those that are said most surely."""
+    clauses = own_clauses(words.cues(text), words.modifiers_first)
+    best, best_rank, names_any = None, SUPPOSED, False
+    for clause_rank, clause in clauses:
+        for its_axis, action, rank in statements(clause, words.modifiers_first):
+            names_any = True
+            if its_axis == axis and rank < best_rank > clause_rank:
+                best, best_rank = action, max(rank, clause_rank)
+    if not names_any and any(rank == STATED and changes_nothing(clause) for rank, clause in clauses):
         return NEUTRAL[axis]
     return best

@@ -3,21 +3,19 @@
 python -m benchmarks.clips held-out FOLDER TUNED_FOLDER [ROOT]
     Real prompts that are not in TUNED_FOLDER. Needs Debian's asterisk-core-sounds-{en,es}-g722 under ROOT.
 python -m benchmarks.clips driving FOLDER
-    Synthetic answers, in quiet and in noise. Needs the commands piper and espeak-ng.
+    Synthetic answers, in quiet and in noise. Needs espeak-ng.
 """
 
 import csv
 import gzip
 import random
 import re
-import subprocess
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import av
 import numpy as np
-from huggingface_hub import hf_hub_download
 
 from annotator.speech import audio
 from tests.support.samples import speak, wav
@@ -79,7 +77,9 @@ def driving() -> Iterator[Clip]:
     for language, answers in _ANSWERS.items():
         for text in answers:
             sounds = (
-                [_piper(text, voice) for voice in _VOICES] if language == "en" else [speak(text, language)]
+                [speak(text, voice=voice) for voice in _VOICES]
+                if language == "en"
+                else [speak(text, language)]
             )
             for sound in sounds:
                 yield language, text, sound
@@ -88,12 +88,6 @@ def driving() -> Iterator[Clip]:
                     text,
                     sound + noise.normal(0, sound.std() / 10 ** (_NOISE_DB / 20), len(sound)),
                 )
-
-
-def _piper(text: str, voice: str) -> audio.Samples:
-    model, _ = (hf_hub_download("rhasspy/piper-voices", voice + end) for end in (".onnx", ".onnx.json"))
-    command = ["piper", "--model", model, "--output-file", "-"]
-    return audio.decode(subprocess.run(command, input=text.encode(), capture_output=True, check=True).stdout)
 
 
 def write(folder: Path, clips: Iterable[Clip]) -> None:

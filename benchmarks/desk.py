@@ -39,7 +39,7 @@ _TIME_NEXT_KEY = """(condition) => {
         nextFrame();
     }, { once: true, capture: true }));
 }"""
-_HEAR_KEYS_TOO = "Event.prototype.stopImmediatePropagation = Event.prototype.stopPropagation"
+HEAR_KEYS_TOO = "Event.prototype.stopImmediatePropagation = Event.prototype.stopPropagation"
 # Counts a camera as showing once a frame is drawn on its canvas; reading pixels back would itself take time.
 _MARK_DRAWN = """const draw = CanvasRenderingContext2D.prototype.drawImage;
 CanvasRenderingContext2D.prototype.drawImage = function (...all) {
@@ -114,7 +114,7 @@ def main(speech_folder: str) -> None:
             playwright, shutil.which("chromium"), ["--use-fake-ui-for-media-stream"], env=room.env
         )
         page = context.new_page()
-        page.add_init_script(f"{_HEAR_KEYS_TOO}; {_MARK_DRAWN}")
+        page.add_init_script(f"{HEAR_KEYS_TOO}; {_MARK_DRAWN}")
         with serving(project.folder) as server:
             times_ms = []
             for language, group in spoken.items():

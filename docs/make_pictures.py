@@ -1,14 +1,18 @@
 """Takes the docs' pictures from the real app, on the synthetic demo.
 
-python -m docs.make_pictures; needs Chromium and espeak-ng.
+python -m docs.make_pictures; needs Chromium.
 """
 
+import json
 import shutil
 import tempfile
 from pathlib import Path
 
+import numpy as np
 from playwright.sync_api import sync_playwright
 
+from annotator.project import Project
+from annotator.work import releases
 from tests.support import samples
 from tests.support.browsing import drag, fake_microphone, launch, type_answer, visit
 from tests.support.running import longtail, serving
@@ -40,14 +44,37 @@ def main() -> None:
             page.screenshot(path=PICTURES / "answer.jpg", quality=88)
 
             visit(page, f"{server.url}/draw?scenario=demo-2")
-            drag(page, (0, 0), (29, 0))
-            page.keyboard.press("3")
-            page.keyboard.press("Enter")
-            page.get_by_text("Saved 25 waypoints").wait_for()
-            drag(page, (0, 0), (10, -0.3), (19, -3), (26, -9))
+            for key in "wt":
+                page.keyboard.press(key)
+                page.keyboard.press("Enter")
+                page.get_by_text("Saved 25 waypoints").wait_for()
+            drag(page, (0, 0), (7, -0.3), (13, -2), (25, -12))
             page.keyboard.press("4")
-            page.wait_for_timeout(500)
+            page.wait_for_timeout(1000)
             page.screenshot(path=PICTURES / "draw.jpg", quality=88)
+
+            page.get_by_role("link", name="Score").click()
+            page.locator("input[type=file]").set_input_files(slow_predictions(project))
+            page.get_by_role("tab", name="Scenario by scenario").click()
+            page.locator(".score canvas[data-road]").wait_for()
+            page.wait_for_timeout(1000)
+            page.screenshot(path=PICTURES / "score.jpg", quality=88)
+
+
+def slow_predictions(project: Path) -> Path:
+    """Each driven path, falling behind."""
+    behind = 1 - 0.15 * np.linspace(0, 1, 25)[:, None]
+    lines = [
+        json.dumps(
+            {
+                "scenario_id": row.scenario_id,
+                "future_trajectory": (row.references["expert_like"] * behind).tolist(),
+            }
+        )
+        for row in releases.contents(Project.open(project)).rows
+    ]
+    (project / "synthetic.jsonl").write_text("\n".join(lines))
+    return project / "synthetic.jsonl"
 
 
 if __name__ == "__main__":

@@ -106,7 +106,8 @@ class Revision(Task):
     reference_id: RowId | None  # None for the driven path
 
 
-class RoadQuery(Task):
+class RoadQuery(BaseModel):
+    scenario_id: str
     area: Area
 
 

@@ -21,6 +21,7 @@ _TURN_BELOW_MPS = 15.0
 _TURN_RADIUS_M, _TURN_MPS = 10.0, 6.0
 _BRAKING_MPS2, _PULLING_AWAY_MPS2 = 3.0, 1.5
 _SLOWING_MPS = 1.5
+_END_CHORD_S = 0.4
 _SHARES = np.linspace(0, 1, 26)[1:]
 
 
@@ -54,12 +55,7 @@ class _Drive:
         else:
             curve_mps, preset = speeds.keeping(start_mps), Preset.KEEP
             points_m = _turned(np.array([[max(speeds.distances_m(curve_mps)[-1], 5), 0]]), heading_rad)
-        last_second_m = max(distance_along_m(track.xy_m[-6:])[-1], MIN_LENGTH_M)
-        curvature_per_m = (track.facing_rad[-1] - track.facing_rad[-6]) / last_second_m
-        end_rad = float(track.facing_rad[-1])
-        return cls(
-            start_mps, heading_rad, end_rad, curvature_per_m, points_m, curve_mps, Speed(preset=preset)
-        )
+        return cls(start_mps, heading_rad, *_ending(track), points_m, curve_mps, Speed(preset=preset))
 
     @property
     def length_m(self) -> float:
@@ -165,6 +161,18 @@ def _not_braking(drive: _Drive) -> Iterator[Proposal]:
     elif drive.curve_mps[speeds.TIMES_S <= 1].max() < MOVING_MPS:
         plan = drive.at_speed(speeds.approaching(drive.start_mps, _TURN_MPS, 2 * _PULLING_AWAY_MPS2))
         yield Proposal("not_waiting", "brake", "Not waiting", Category.CRASH, plan)
+
+
+def _ending(track: Track) -> tuple[float, float]:
+    """The last heading and curvature, from two short chords: smoothing would prolong a turn."""
+    along_m, chord_m = distance_along_m(track.xy_m), max(_END_CHORD_S * track.speed_mps[-1], 1.5)
+    if not track.has_future or along_m[-1] - along_m[T0_INDEX] < 2 * chord_m:
+        return float(track.facing_rad[-1]), 0.0
+    before, last = np.diff(
+        np.interp(along_m[-1] - chord_m * np.arange(3)[::-1], along_m, track.xy_m @ [1, 1j])
+    )
+    turn_rad = float(np.angle(last * before.conjugate()))
+    return float(np.angle(last)) + turn_rad / 2, turn_rad / chord_m
 
 
 def _headings_rad(path: Path, along_m: Floats) -> Floats:

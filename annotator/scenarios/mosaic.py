@@ -15,6 +15,7 @@ _CELL_PX = 8  # one frame supplies each cell
 _HIDDEN_CORNER_M = 1e9  # outweighs any distance
 
 Pixels = Annotated[int, Field(gt=0, le=4096)]
+Scale = Annotated[float, Field(ge=0.01, le=1000)]
 Metres = Annotated[float, Field(ge=-100_000, le=100_000)]
 
 
@@ -22,13 +23,13 @@ class Area(BaseModel):
     """A picture's place on the road. Forward is up."""
 
     top_left_m: tuple[Metres, Metres]
-    px_per_m: Annotated[float, Field(ge=0.1, le=1000)]
+    px_per_m: tuple[Scale, Scale]  # forward, sideways
     size_px: tuple[Pixels, Pixels]
 
     @property
     def road_from_picture(self) -> Floats:
-        (x_m, y_m), step_m = self.top_left_m, 1 / self.px_per_m
-        return np.array([[0, -step_m, x_m], [-step_m, 0, y_m], [0, 0, 1]])
+        (x_m, y_m), (forward, sideways) = self.top_left_m, self.px_per_m
+        return np.array([[0, -1 / forward, x_m], [-1 / sideways, 0, y_m], [0, 0, 1]])
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from annotator.driving.kinematics import T0_INDEX, Track
 from annotator.driving.reading import Reader, read_by_rules
 from annotator.project import Project
 from annotator.work.predictions import Prediction
-from exporters.kitscenes import ACTION_FIELDS
+from exporters.kitscenes import ACTION_FIELDS, LANGUAGE_FIELDS
 from store import truths
 from store.errors import LongtailError
 from store.truths import Truth
@@ -27,6 +27,7 @@ _UNSCORED = {
     "coherence": None,
     "comfort_penalty": None,
     "l2_m": None,
+    "no_action_in": None,
 }
 
 Report = dict[str, Any]
@@ -114,9 +115,12 @@ def _score_batch(
 
     driven = classify_all(Track.through(pasts_m, waypoints_m), thresholds)
     comparisons = coherence.compare([prediction.reasoning for prediction in batch], driven, read)
-    agreements = defaultdict(list)
+    agreements, unread = defaultdict(list), defaultdict(list)
     for comparison in comparisons:
         agreements[comparison.prediction].append(comparison.said is comparison.driven)
+        if comparison.said is None:
+            field = f"{LANGUAGE_FIELDS[comparison.language]}.{ACTION_FIELDS[comparison.number]}"
+            unread[comparison.prediction].append(field)
 
     columns = zip(
         scores.mms.round(6).tolist(),
@@ -125,6 +129,7 @@ def _score_batch(
         [_mean(agreements[index]) for index in range(len(batch))],
         scores.comfort.penalty.tolist(),
         scores.l2_m.round(6).tolist(),
+        [unread[index] for index in range(len(batch))],
         strict=True,
     )
     return {

@@ -77,6 +77,18 @@ def test_points_are_clicked_dragged_and_inserted_in_the_top_view(page, served):
     assert length_m(waypoints_m) == pytest.approx(50, abs=0.1)
 
 
+@pytest.mark.parametrize(
+    ("driven", "end_m"), [((32,), (160, -3.5)), ((0, 0.4), (5, 1))], ids=["motorway", "pull-away"]
+)
+def test_a_lane_is_wide_enough_to_draw_in_at_any_speed(page, url, served, driven, end_m):
+    import_rows(served, row("4", past=drive(*driven)[0], expert_like=drive(*driven)[1]))
+    visit(page, f"{url}/draw?scenario=4")
+    assert pixel(page, 0, 0)[0] - pixel(page, 0, 3.5)[0] > 39
+    page.mouse.click(*pixel(page, *end_m))
+    waypoints_m = save(page, served, Category.OFF_ROAD, "4")
+    assert waypoints_m[-1] == pytest.approx(end_m, rel=0.01, abs=0.1)
+
+
 def test_points_on_the_camera_image_are_stored_as_their_place_on_the_road(url, served, open_browser):
     """KITTI's camera is level, 1.65 m above the road, so the metres follow from its intrinsics alone."""
     filmed.add_kitti(served, 42)

@@ -28,11 +28,14 @@ def test_an_upload_is_scored_and_each_prediction_is_shown_among_its_references(u
     )
     expect(page.get_by_test_id("stMetricValue").first).to_have_text("8.50")
     expect(page.get_by_text("Problems: 1")).to_be_visible()
+    page.get_by_role("tab", name="Scenario by scenario").click()
     expect(page.locator(".desk[data-scenario='3'] .headline")).to_contain_text(
         "MMS 7It matches “Wrong speed”"
     )
+    expect(page.locator(".top canvas[data-road]")).to_be_visible()
 
-    page.locator(".st-key-scored [data-testid=stDataFrame]").click(position={"x": 15, "y": 88})
+    page.get_by_role("combobox").click()
+    page.get_by_role("option", name="1 · MMS 10.00").click()
     expect(page.locator(".desk[data-scenario='1'] .headline")).to_contain_text("MMS 10")
     page.get_by_role("link", name="Release").click()
     page.get_by_role("button", name="Export").wait_for()

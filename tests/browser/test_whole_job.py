@@ -68,6 +68,10 @@ def test_the_whole_job(prepare, longtail_from_wheel, open_browser, load_dataset,
             record(page, len(sound) / audio.SAMPLE_RATE_HZ + 1.2)
             expect(card(page, 1).locator(".summary")).to_contain_text(re.compile(words), timeout=120_000)
             heard[language] = text_of(page, 1)
+            if card(page, 1).get_attribute("data-state") == "doubtful":  # as a robot's voice may well be
+                card(page, 1).locator(".head").click()
+                page.keyboard.press("Enter")
+            expect_state(page, 1, "saved")
             type_answer(page, 3, f"typed in {language}")
             expect_state(page, 3, "saved")
         heard["zh"] += "前方有行人。"

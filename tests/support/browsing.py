@@ -104,8 +104,8 @@ def pixel(page, x_m, y_m):
     """Where the top view shows a place on the road."""
     canvas = page.locator(".top canvas[data-view]")
     view, box = json.loads(canvas.get_attribute("data-view")), canvas.bounding_box()
-    u, v = view["origin_px"]
-    return box["x"] + u - y_m * view["px_per_m"], box["y"] + v - x_m * view["px_per_m"]
+    (u, v), (along, across) = view["origin_px"], view["px_per_m"]
+    return box["x"] + u - y_m * across, box["y"] + v - x_m * along
 
 
 def drag(page, start_m, *through_m):

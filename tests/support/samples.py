@@ -5,12 +5,14 @@ import json
 import subprocess
 import wave
 import zlib
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from huggingface_hub import hf_hub_download
 from PIL import Image
 
 from annotator.speech import audio
@@ -124,8 +126,28 @@ def released_rows(folder):
     return {row["scenario_id"]: row for file in files for row in pq.read_table(file).to_pylist()}
 
 
-def speak(text, language="en"):
-    """Synthetic speech, as samples."""
+def speak(text, language="en", voice="en/en_US/ljspeech/medium/en_US-ljspeech-medium"):
+    """Synthetic speech, as samples. English is natural enough for the small Whispers of the tests."""
+    if language != "en":
+        return speak_like_a_robot(text, language)
+    import piper  # only after annotator.speech, which switches off ONNX Runtime's usage reports
+
+    file = io.BytesIO()
+    with wave.open(file, "wb") as writer:
+        _loaded(piper.PiperVoice, voice).synthesize_wav(
+            text, writer, piper.SynthesisConfig(noise_scale=0, noise_w_scale=0, volume=0.7)
+        )
+    return audio.decode(file.getvalue())
+
+
+@cache
+def _loaded(kind, voice):
+    return kind.load(
+        *(hf_hub_download("rhasspy/piper-voices", voice + end) for end in (".onnx", ".onnx.json"))
+    )
+
+
+def speak_like_a_robot(text, language="en"):
     voice = {"en": "en-us", "es": "es", "zh": "cmn-latn-pinyin"}[language]
     command = [require("espeak-ng"), "-v", voice, "-s", "140", "--stdout", text]
     return audio.decode(subprocess.run(command, capture_output=True, check=True).stdout)

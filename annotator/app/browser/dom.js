@@ -46,6 +46,25 @@ export function surface(paint, signal) {
   return { canvas, redraw };
 }
 
+/**
+ * Keeps what was painted until its key changes: copying it is several times faster than painting it.
+ * @returns {(context: CanvasRenderingContext2D, key: unknown[], paint: (context: object) => void) => void}
+ */
+export function backdrop() {
+  let kept = { key: [] };
+  return (context, ownKey, paint) => {
+    const { width, height } = context.canvas;
+    const key = [width, height, ...ownKey];
+    if (key.some((part, index) => part !== kept.key[index])) {
+      kept = { key, canvas: new OffscreenCanvas(width, height) };
+      const own = kept.canvas.getContext("2d");
+      own.setTransform(context.getTransform());
+      paint(own);
+    }
+    context.drawImage(kept.canvas, 0, 0, width / devicePixelRatio, height / devicePixelRatio);
+  };
+}
+
 /** Starts a canvas path through [x, y] points. */
 export function trace(context, points) {
   context.beginPath();

@@ -27,75 +27,102 @@ class _Upload:
 
 
 def show(project: Project) -> None:
-    st.file_uploader(
-        "A model's predictions, as JSON Lines",
-        key="predictions_file",
-        on_change=st.session_state.pop,
-        args=("upload", None),
-        max_upload_size=predictions.MAX_FILE_MB,
-    )
-    # Kept apart from the widget, which forgets its file on another page.
-    if "upload" not in st.session_state and (file := st.session_state.predictions_file):
-        parsed = predictions.parse(file.getvalue(), file.name)
-        st.session_state.upload = _Upload(uuid.uuid4().hex, file.name, parsed)
-    if not (upload := st.session_state.get("upload")):
-        st.write("One line a scenario, in metres from the car at t0. The reasoning is optional.")
+    with st.container(horizontal=True, vertical_alignment="center", gap="large"):
+        upload = _upload()
+        figures = st.container(gap=None)
+    if not upload:
+        st.write("A line for each scenario, in metres from the car at t0. The reasoning is optional.")
         st.code(_EXAMPLE, "text")
         return
 
     report = scoring.score(project, upload.predictions, upload.name)
-    _summary(upload.name, report)
-    _problems(report["problems"])
-    _tables_and_scenario(project, upload, report)
+    with figures:
+        _figures(upload.name, report)
+    lowest_first = sorted(report["scenarios"], key=lambda row: row["mms"])
+    overview, one_by_one = st.tabs(["Overview", "Scenario by scenario"])
+    with overview:
+        _problems(report["problems"])
+        _tables(report, lowest_first)
+    with one_by_one:
+        _scenario(
+            project, upload, {row["scenario_id"]: row for row in lowest_first if row["l2_m"] is not None}
+        )
 
 
-def _summary(name: str, report: scoring.Report) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="large"):
-        for key in ("mms", "l2_m", "coherence"):
-            st.metric(_FIGURES[key], None if report[key] is None else f"{report[key]:.2f}", width="content")
-        st.metric("Scored", f"{report['scored']:,} of {report['count']:,}", width="content")
-        about = f"{name}, on {' and '.join(report['splits'])}."
-        if report["scored"] < report["count"]:
-            about += f" The others count as 0; without them the MMS is {report['mms_of_scored']:.2f}."
-        st.caption(as_text(f"{about} This is our reading of the MMS, not the leaderboard's scorer."))
+def _upload() -> _Upload | None:
+    """Kept apart from the widget, which forgets its file on another page."""
+    file = st.file_uploader(
+        "A model's predictions, as JSON Lines",
+        on_change=st.session_state.pop,
+        args=("upload", None),
+        max_upload_size=predictions.MAX_FILE_MB,
+        width=360,
+    )
+    if file and "upload" not in st.session_state:
+        st.session_state.upload = _Upload(
+            uuid.uuid4().hex, file.name, predictions.parse(file.getvalue(), file.name)
+        )
+    return st.session_state.get("upload")
+
+
+def _figures(name: str, report: scoring.Report) -> None:
+    row = st.container(horizontal=True, gap="large")
+    for key in ("mms", "l2_m", "coherence"):
+        row.metric(_FIGURES[key], None if report[key] is None else f"{report[key]:.2f}", width="content")
+    row.metric("Scored", f"{report['scored']:,} of {report['count']:,}", width="content")
+    about = f"{name}, on {' and '.join(report['splits'])}."
+    if report["scored"] < report["count"]:
+        about += f" Unscored scenarios count as 0; without them the MMS is {report['mms_of_scored']:.2f}."
+    st.caption(as_text(f"{about} This is our reading of the MMS, not the leaderboard's scorer."))
 
 
 def _problems(problems: list[dict[str, Any]]) -> None:
     if problems:
-        with st.expander(
-            f"Problems: {len(problems):,}", expanded=bool(problems[0]["line"]), icon=":material/warning:"
-        ):
-            titles = {"line": "Line", "scenario_id": "Scenario", "message": "Problem"}
+        title, has_faulty_line = f"Problems: {len(problems):,}", bool(problems[0]["line"])
+        columns = {
+            "line": st.column_config.NumberColumn("Line", width=60),
+            "scenario_id": st.column_config.TextColumn("Scenario", width=120),
+            "message": st.column_config.TextColumn("Problem", width=900),
+        }
+        with st.expander(title, expanded=has_faulty_line, icon=":material/warning:"):
             st.dataframe(
-                problems, column_config=titles, placeholder="–", height=min(38 + 35 * len(problems), 180)
+                problems, column_config=columns, placeholder="–", height=180 if problems[4:] else "auto"
             )
 
 
-@st.fragment
-def _tables_and_scenario(project: Project, upload: _Upload, report: scoring.Report) -> None:
-    """A fragment, so that picking a scenario does not score them all again."""
-    rows = sorted(report["scenarios"], key=lambda row: (row["l2_m"] is None, row["mms"]))
-    left, right = st.columns(2)
-    with left, st.container(key="scored"):
-        picked = st.dataframe(
-            rows,
-            column_order=["scenario_id", "mms", "category", "similarity", "l2_m", "coherence"],
-            column_config=_COLUMNS | {"scenario_id": "Scenario, lowest first", "category": "Matched"},
+def _tables(report: scoring.Report, rows: list[scoring.Report]) -> None:
+    def table(records: list[scoring.Report], titles: dict[str, str], *order: str) -> None:
+        st.dataframe(
+            records,
+            column_order=order or None,
+            column_config=_COLUMNS | titles,
             placeholder="–",
-            height=285,
-            key=upload.key,
-            on_select="rerun",
-            selection_mode="single-row-required",
+            row_height=28,
         )
-    with right:
-        _groups(report)
 
-    row = rows[(picked.selection.rows or [0])[0]]
-    scenario_id = row["scenario_id"]
-    st.subheader(as_text(f"Scenario {scenario_id}"), anchor=False)
-    if row["l2_m"] is None:
-        st.write("It has no usable prediction.")
-        return
+    left, right = st.columns(2)
+    with left:
+        by_type = [{"Type": name} | group for name, group in report["by_type"].items()]
+        table(by_type, {"count": "Scenarios"}, "Type", "mms", "l2_m", "coherence", "count")
+        if by_field := [
+            {"Reasoning": field} | group for field, group in report["coherence_by_field"].items()
+        ]:
+            table(by_field, {"texts": "Texts", "no_action": "With no action"})
+    with right:
+        titles = {"scenario_id": "Scenario", "category": "Matched"}
+        table(rows, titles, "scenario_id", "mms", "category", "similarity", "l2_m", "coherence")
+
+
+@st.fragment
+def _scenario(project: Project, upload: _Upload, rows: dict[str, scoring.Report]) -> None:
+    """A fragment, so that picking one does not score them all again."""
+    scenario_id = st.selectbox(
+        "Scenario, the lowest MMS first",
+        rows,
+        format_func=lambda id_: f"{id_} · MMS {rows[id_]['mms']:.2f}",
+        label_visibility="collapsed",
+        width=360,
+    )
     waypoints_m = next(one.waypoints_m for one in upload.predictions if one.scenario_id == scenario_id)
     assert waypoints_m is not None
     data = {
@@ -104,22 +131,4 @@ def _tables_and_scenario(project: Project, upload: _Upload, report: scoring.Repo
     }
     desk.show(
         project, "score", Language.ENGLISH, data | feedback.on_scored(project, scenario_id, waypoints_m)
-    )
-
-
-def _groups(report: scoring.Report) -> None:
-    by_type, by_field = st.tabs(["By type", "Coherence by axis and window"])
-    by_type.dataframe(
-        [{"Type": name} | group for name, group in report["by_type"].items()],
-        column_order=["Type", "mms", "l2_m", "coherence", "count"],
-        column_config=_COLUMNS | {"count": "Scenarios"},
-        placeholder="–",
-        row_height=27,
-    )
-    if not report["coherence_by_field"]:
-        by_field.write("The predictions hold no reasoning.")
-        return
-    by_field.dataframe(
-        [{"Field": field} | group for field, group in report["coherence_by_field"].items()],
-        column_config=_COLUMNS | {"texts": "Texts", "no_action": "With no action"},
     )

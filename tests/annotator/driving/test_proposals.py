@@ -56,6 +56,12 @@ def test_a_faster_drive_goes_on_round_the_bend():
     assert np.hypot(end_m[0], end_m[1] - radius_m) == pytest.approx(radius_m, abs=0.5)
 
 
+def test_a_faster_drive_goes_straight_on_after_a_turn_that_has_ended():
+    past, future = drive(6, 0, 22.5)
+    future = [*future[:20], *([future[19][0], future[19][1] + 1.2 * step] for step in range(1, 6))]
+    assert proposed(past, future)["faster"][-1, 0] == pytest.approx(future[-1][0], abs=0.3)
+
+
 def test_the_neighbouring_lanes_and_the_drifts_end_beside_the_driven_path():
     waypoints = proposed(*drive(30))
     ends_m = [waypoints[name][-1, 1] for name in ("lane_left", "lane_right", "drift_left", "drift_right")]

@@ -7,7 +7,7 @@ from annotator.speech import audio, chinese, prompts, voice
 from annotator.speech.transcription import Transcriber
 from store.errors import LongtailError
 from store.vocabulary import Doubt, Language
-from tests.support.samples import shared, silence, speak
+from tests.support.samples import shared, silence, speak, speak_like_a_robot
 
 EN = Language.ENGLISH
 
@@ -82,14 +82,14 @@ def test_speech_drowned_in_noise_is_flagged(transcriber):
 def test_a_grunt_that_passes_for_a_voice_brings_back_no_prompt(transcriber, language):
     settings = Settings(terms=["Ettlinger Tor", "Durlacher Allee"], driving_vocabulary=True)
     prompted = Transcriber(transcriber.whisper, "model", settings)
-    grunt = np.concatenate([silence(0.5), speak("[[V::h@::]]")[::-1], silence(0.5)])
+    grunt = np.concatenate([silence(0.5), speak_like_a_robot("[[V::h@::]]")[::-1], silence(0.5)])
     assert voice.passages(grunt)
     transcript = prompted.transcribe(grunt, language)
     assert not transcript.text or (transcript.doubt and len(transcript.text) < 10)
 
 
 def test_a_projects_terms_are_spelled_its_way(transcriber):
-    sound = speak("I turn left at Karlstor.")
+    sound = speak_like_a_robot("I turn left at Karlstor.")
     prompted = Transcriber(transcriber.whisper, "model", Settings(terms={"en": ["Karlstor"], "zh": ["城门"]}))
     assert "Karlstor" not in transcriber.transcribe(sound, EN).text
     assert "Karlstor" in prompted.transcribe(sound, EN).text

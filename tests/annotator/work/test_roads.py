@@ -16,7 +16,9 @@ PX_PER_M = 10
 
 
 def from_above(project, scenario_id, top_left_m, size_m):
-    area = Area(top_left_m=top_left_m, px_per_m=PX_PER_M, size_px=[round(side * PX_PER_M) for side in size_m])
+    area = Area(
+        top_left_m=top_left_m, px_per_m=[PX_PER_M] * 2, size_px=[round(side * PX_PER_M) for side in size_m]
+    )
     return np.asarray(Image.open(io.BytesIO(roads.picture(project, scenario_id, area))).convert("L"), float)
 
 

@@ -133,6 +133,7 @@ def test_coherence_compares_the_text_with_the_predictions_own_trajectory(small):
     )
     assert [one["coherence"] for one in report["scenarios"]] == [0.5, 1]
     assert report["coherence"] == 0.75
+    assert [one["no_action_in"] for one in report["scenarios"]] == [["english.steering_last_2s"], []]
     assert {
         field: (group["coherence"], group["no_action"])
         for field, group in report["coherence_by_field"].items()

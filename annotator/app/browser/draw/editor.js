@@ -99,7 +99,7 @@ export class Editor {
     const shown = offered.findIndex(({ sketch }) => sketch.proposal === this.book.sketch.proposal);
     const { sketch, title } = offered[(shown + 1) % offered.length];
     this.#start(sketch);
-    this.say(this.isTrying ? `${title}.` : `${title}. Look at the road: is the category right?`);
+    this.say(this.isTrying ? `${title}.` : `${title}. Check its category.`);
   }
 
   /** Without a category, or for the driven path, a copy of that. */

@@ -59,6 +59,7 @@ export function create({ task, playback, board }, component, signal) {
   const notices = { info: notice("info"), problem: notice("problem") };
   const primary = button("button.primary", "", "Enter", acts.accept);
   let framed = null;
+  let painting;
 
   function render() {
     const { board, book, chosen, motion, message, isTrying, isFinished } = editor;
@@ -78,7 +79,9 @@ export function create({ task, playback, board }, component, signal) {
     if (motion && motion !== framed && !book.isMidGesture && !top.isMoved && !top.shows(motion.xy_m.at(-1)))
       views.frame();
     framed = motion;
-    player.redraw();
+    // Once a frame, though a move and the answer to the last one both come here.
+    cancelAnimationFrame(painting);
+    painting = requestAnimationFrame(() => [top, player.front, speed].map((view) => view.redraw()));
   }
 
   const row = (label, ...children) => element("div.row", {}, element("span", {}, label), ...children);
@@ -122,7 +125,7 @@ export function create({ task, playback, board }, component, signal) {
   node.dataset.scenario = task.scenario_id;
   views.frame();
   editor.refresh();
-  return { node };
+  return { node, onShown: () => player.redraw() };
 }
 
 function buttons(choices, run) {

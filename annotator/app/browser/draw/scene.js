@@ -8,6 +8,8 @@ import { TopView } from "../player/top-view.js";
 
 const ORIGIN = [0, 0];
 const FUTURE_STEPS = 25;
+// On a motorway a lane would otherwise be ten pixels wide, and all references one line.
+const [LANE_PX, LANE_M] = [40, 3.5];
 
 /**
  * @typedef {object} Shown
@@ -84,7 +86,7 @@ export function scene(task, playback, shown, signal) {
       ...handles.map(({ at }) => at),
     ];
     const all = [ORIGIN, [Math.max(reach, 15), 0], ...points];
-    top.frame(all, 5 + 0.1 * Math.max(...all.map((point) => Math.hypot(...point))));
+    top.frame(all, 5 + 0.1 * Math.max(...all.map((point) => Math.hypot(...point))), LANE_PX / LANE_M);
     top.redraw();
   }
   return { player, top, frame };

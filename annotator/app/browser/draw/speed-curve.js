@@ -6,9 +6,9 @@ import { handle, line } from "../player/marks.js";
 
 const HORIZON_S = 5;
 const KMH_PER_MPS = 3.6;
-const [LEFT_PX, RIGHT_PX, TOP_PX, BOTTOM_PX] = [58, 20, 10, 20];
+const [LEFT_PX, RIGHT_PX, TOP_PX, BOTTOM_PX] = [66, 20, 10, 20];
 const TICKS_KMH = [5, 10, 20, 50, 100, 200, 500];
-const MIN_TICK_PX = 22;
+const MIN_TICK_PX = 17;
 
 /** @param {() => {categories: object[], motion: object | null, book: object, nowS: number}} state */
 export function speedCurve(state, signal) {

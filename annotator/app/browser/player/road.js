@@ -6,7 +6,7 @@ const SETTLE_MS = 120;
 const SHARPNESS = 2; // picture pixels to a CSS pixel; with fewer, thin lane lines break up
 const MAX_SIDE_PX = 2400;
 
-/** @returns {(context: CanvasRenderingContext2D, view: import("./top-view.js").TopView) => void} paints it */
+/** @returns {(view: import("./top-view.js").TopView) => {bitmap: ImageBitmap, area: object} | null} the latest */
 export function roadPicture(task, signal) {
   let shown = null;
   let wanted = "";
@@ -24,12 +24,12 @@ export function roadPicture(task, signal) {
   }
   signal.addEventListener("abort", () => shown?.bitmap.close());
 
-  return (context, view) => {
+  return (view) => {
     const size = [view.canvas.clientWidth, view.canvas.clientHeight];
     const scale = Math.min(SHARPNESS, MAX_SIDE_PX / Math.max(...size));
     const area = {
       top_left_m: view.toMetres([0, 0]),
-      px_per_m: view.pixelsPerMetre * scale,
+      px_per_m: view.scale.map((pixels) => pixels * scale),
       size_px: size.map((side) => Math.ceil(side * scale)),
     };
     if (JSON.stringify(area) !== wanted) {
@@ -37,11 +37,6 @@ export function roadPicture(task, signal) {
       timer = setTimeout(() => load(area, view), wanted ? SETTLE_MS : 0);
       wanted = JSON.stringify(area);
     }
-    if (!shown) return;
-    const zoom = view.pixelsPerMetre / shown.area.px_per_m;
-    context.globalAlpha = 0.62; // dimmed, so that paths stand out on snow too
-    const corner = view.toPixels(shown.area.top_left_m);
-    context.drawImage(shown.bitmap, ...corner, ...shown.area.size_px.map((side) => side * zoom));
-    context.globalAlpha = 1;
+    return shown;
   };
 }

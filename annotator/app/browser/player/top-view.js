@@ -1,7 +1,7 @@
 // The road from above, on a metre grid. Forward is up.
 
 import { AXIS, BRIGHT_LABEL, CAR, GRID, GROUND } from "../colours.js";
-import { element, surface, trace } from "../dom.js";
+import { backdrop, element, surface, trace } from "../dom.js";
 import { words } from "../words.js";
 import { handle, line, patch, seconds } from "./marks.js";
 import { footprint } from "./shapes.js";
@@ -9,22 +9,27 @@ import { footprint } from "./shapes.js";
 const GRID_STEPS_M = [1, 2, 5, 10, 20, 50, 100];
 const MIN_CELL_PX = 36;
 const ZOOMS_PX_PER_M = [0.5, 120];
+const MAX_SIDE_MARGIN_M = 12;
+const WORTH_WIDENING = 1.4;
 
 export class TopView {
-  pixelsPerMetre = 1;
   /** By someone's zooming or panning. */
   isMoved = false;
 
-  #bounds = { xs: [0], ys: [0] };
+  #wanted = { spans: [1, 1], widenedTo: 0 };
+  #size = [0, 0];
+  #fitted = [1, 1];
+  #zoom = 1;
   #centre = [0, 0];
-  #paintRoad;
+  #road;
+  #backdrop = backdrop();
 
   /**
    * @param {() => import("./marks.js").Drawing & {car: import("./shapes.js").Pose}} drawing
-   * @param {ReturnType<import("./road.js").roadPicture>} [paintRoad]
+   * @param {ReturnType<import("./road.js").roadPicture>} [road]
    */
-  constructor(drawing, signal, paintRoad) {
-    this.#paintRoad = paintRoad;
+  constructor(drawing, signal, road) {
+    this.#road = road;
     const { canvas, redraw } = surface(
       (context, width, height) => this.#paint(context, width, height, drawing()),
       signal,
@@ -33,12 +38,25 @@ export class TopView {
     Object.assign(this, { canvas, redraw, node: element("figure.tile.top", {}, canvas) });
   }
 
-  /** Keeps these points in view, until someone zooms or pans. */
-  frame(points, marginMetres) {
-    const around = (axis) =>
-      points.flatMap((point) => [point[axis] - marginMetres, point[axis] + marginMetres]);
-    this.#bounds = { xs: around(0), ys: around(1) };
-    this.isMoved = false;
+  /** Pixels to a metre, forward and sideways. Zooming in takes a widened view back to true proportions. */
+  get scale() {
+    const [along, across] = this.#fitted;
+    return [along * this.#zoom, Math.max(along * this.#zoom, across * Math.min(this.#zoom, 1))];
+  }
+
+  /**
+   * Keeps these points in view, until someone zooms or pans.
+   * @param {number} [widenedTo] pixels to a metre sideways, where a long drive would leave far fewer
+   */
+  frame(points, marginMetres, widenedTo = 0) {
+    const margins = [marginMetres, Math.min(marginMetres, MAX_SIDE_MARGIN_M)];
+    const ranges = margins.map((margin, axis) => {
+      const values = points.map((point) => point[axis]);
+      return [Math.min(...values) - margin, Math.max(...values) + margin];
+    });
+    this.#centre = ranges.map(([low, high]) => (low + high) / 2);
+    this.#wanted = { spans: ranges.map(([low, high]) => high - low), widenedTo };
+    [this.#zoom, this.isMoved] = [1, false];
   }
 
   /** Lets the wheel zoom, and a drag pan: with Shift, or another button than the first. */
@@ -68,10 +86,8 @@ export class TopView {
   /** The point under the pixel stays where it is. */
   zoom(factor, pixel = [this.canvas.clientWidth / 2, this.canvas.clientHeight / 2]) {
     const before = this.toMetres(pixel);
-    this.pixelsPerMetre = Math.min(
-      Math.max(this.pixelsPerMetre * factor, ZOOMS_PX_PER_M[0]),
-      ZOOMS_PX_PER_M[1],
-    );
+    const [least, most] = ZOOMS_PX_PER_M.map((scale) => scale / this.#fitted[0]);
+    this.#zoom = Math.min(Math.max(this.#zoom * factor, least), most);
     this.pan(before, pixel);
   }
 
@@ -84,37 +100,32 @@ export class TopView {
   }
 
   toPixels = ([x, y]) => {
-    const [{ clientWidth, clientHeight }, scale] = [this.canvas, this.pixelsPerMetre];
-    return [
-      clientWidth / 2 - (y - this.#centre[1]) * scale,
-      clientHeight / 2 - (x - this.#centre[0]) * scale,
-    ];
+    const [[width, height], [along, across]] = [this.#size, this.scale];
+    return [width / 2 - (y - this.#centre[1]) * across, height / 2 - (x - this.#centre[0]) * along];
   };
 
   toMetres([u, v]) {
-    const [{ clientWidth, clientHeight }, scale] = [this.canvas, this.pixelsPerMetre];
-    return [
-      this.#centre[0] + (clientHeight / 2 - v) / scale,
-      this.#centre[1] + (clientWidth / 2 - u) / scale,
-    ];
+    const [[width, height], [along, across]] = [this.#size, this.scale];
+    return [this.#centre[0] + (height / 2 - v) / along, this.#centre[1] + (width / 2 - u) / across];
+  }
+
+  #fit([width, height]) {
+    const { spans, widenedTo } = this.#wanted;
+    const along = Math.min(height / spans[0], width / spans[1]);
+    const across = Math.min(widenedTo, width / spans[1]);
+    this.#fitted = [along, across > WORTH_WIDENING * along ? across : along];
   }
 
   #paint(context, width, height, { paths, car, zones = [], ghosts = [], handles = [] }) {
-    if (!this.isMoved) {
-      const [x, y] = [this.#bounds.xs, this.#bounds.ys].map((values) => [
-        Math.min(...values),
-        Math.max(...values),
-      ]);
-      this.#centre = [(x[0] + x[1]) / 2, (y[0] + y[1]) / 2];
-      this.pixelsPerMetre = Math.min(height / (x[1] - x[0]), width / (y[1] - y[0]));
-    }
+    this.#size = [width, height];
+    if (!this.isMoved) this.#fit(this.#size);
     // States the scale, for whatever points at this canvas from outside.
-    this.canvas.dataset.view = JSON.stringify({
-      origin_px: this.toPixels([0, 0]),
-      px_per_m: this.pixelsPerMetre,
+    this.canvas.dataset.view = JSON.stringify({ origin_px: this.toPixels([0, 0]), px_per_m: this.scale });
+    const road = this.#road?.(this);
+    this.#backdrop(context, [road, this.canvas.dataset.view], (own) => {
+      if (road) this.#paintRoad(own, road);
+      this.#paintGrid(own, width, height);
     });
-    this.#paintRoad?.(context, this);
-    this.#paintGrid(context, width, height);
 
     const inPixels = (points) => points.map(this.toPixels);
     for (const { corners, colour, bold } of zones)
@@ -126,9 +137,14 @@ export class TopView {
     for (const { at, isSelected } of handles) handle(context, this.toPixels(at), isSelected);
   }
 
+  #paintRoad(context, { bitmap, area }) {
+    const size = [1, 0].map((axis) => (area.size_px[1 - axis] * this.scale[axis]) / area.px_per_m[axis]);
+    context.globalAlpha = 0.62; // dimmed, so that paths stand out on snow too
+    context.drawImage(bitmap, ...this.toPixels(area.top_left_m), ...size);
+    context.globalAlpha = 1;
+  }
+
   #paintGrid(context, width, height) {
-    const step =
-      GRID_STEPS_M.find((metres) => metres * this.pixelsPerMetre >= MIN_CELL_PX) ?? GRID_STEPS_M.at(-1);
     const [high, low] = [this.toMetres([0, 0]), this.toMetres([width, height])];
     const label = (text, u, v) => {
       Object.assign(context, { strokeStyle: `${GROUND}aa`, lineWidth: 3, lineJoin: "round" });
@@ -137,6 +153,8 @@ export class TopView {
     };
     Object.assign(context, { fillStyle: BRIGHT_LABEL, font: "11px sans-serif", textAlign: "left" });
     for (const axis of [1, 0]) {
+      const step =
+        GRID_STEPS_M.find((metres) => metres * this.scale[axis] >= MIN_CELL_PX) ?? GRID_STEPS_M.at(-1);
       for (let metres = Math.ceil(low[axis] / step) * step; metres < high[axis]; metres += step) {
         const [u, v] = this.toPixels([metres, metres]).map((pixel) => Math.round(pixel) + 0.5);
         Object.assign(context, { strokeStyle: metres === 0 ? AXIS : GRID, lineWidth: 1 });
@@ -157,5 +175,8 @@ export class TopView {
         if (axis === 1 && u > 44 && u < width - 20) label(Math.abs(metres), u + 3, height - 6);
       }
     }
+    const widening = this.scale[1] / this.scale[0];
+    context.textAlign = "right";
+    if (widening > 1.05) label(`drawn ${widening.toFixed(1)}× as wide`, width - 8, height - 24);
   }
 }

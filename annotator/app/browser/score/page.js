@@ -4,6 +4,8 @@ import { element } from "../dom.js";
 import { categoryList } from "../draw/categories.js";
 import { scene } from "../draw/scene.js";
 import { verdict } from "../draw/verdict.js";
+import { bindKeys } from "../keys.js";
+import { playerBindings } from "../player/player.js";
 
 export function create({ task, playback, categories, motion }, _component, signal) {
   const { player, top, frame } = scene(task, playback, () => ({ categories, motion }), signal);
@@ -16,7 +18,21 @@ export function create({ task, playback, categories, motion }, _component, signa
     {},
     top.node,
     element("section.stage", {}, player.tiles.front, player.controls),
-    element("section.panel", {}, checks.node, legend.node),
+    element(
+      "section.panel",
+      {},
+      checks.node,
+      element("p.status", {}, "The prediction is the white line."),
+      legend.node,
+      element(
+        "footer",
+        {},
+        bindKeys(
+          playerBindings(() => player),
+          signal,
+        ),
+      ),
+    ),
   );
   node.dataset.scenario = task.scenario_id;
   return { node, onShown: () => player.redraw() };

@@ -1,0 +1,1 @@
+"""Own recordings: pose logs, videos and folders of images."""

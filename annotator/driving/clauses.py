@@ -24,6 +24,7 @@ _RANK_AFTER = {
     "comma": STATED,
     "so": STATED,
     "self": STATED,
+    "while": STATED,
     "because": REASON,
     "told": IMPLIED,
     "if": SUPPOSED,
@@ -46,7 +47,7 @@ def own_clauses(cues: list[str], modifiers_first: bool) -> list[Clause]:
     before_so, before_self = 0, None
     for joint, clause in _split(cues):
         if joint in _RANK_AFTER:
-            rank, theirs = _RANK_AFTER[joint], False
+            rank, theirs = _RANK_AFTER[joint], theirs and joint in ("while", "because", "told")
             if joint == "so":
                 before_so = len(clauses)
         elif joint == "to":
@@ -69,10 +70,10 @@ def own_clauses(cues: list[str], modifiers_first: bool) -> list[Clause]:
                 theirs = joint != "that" and (clause[-1] != subject or len(clause) == 1)
                 continue
             clause = _without_what_others_do(clause, modifiers_first)
-        if _AFTERTHOUGHT.issuperset(clause) and clause != ["not"] and clauses:  # "I brake, but not hard"
-            clauses[-1] = Clause(clauses[-1].rank, (*clauses[-1].cues, *clause)[:_LOOK_BACK])
+        if clauses and _is_afterthought(clause) and len(clauses[-1].cues) < _LOOK_BACK:
+            clauses[-1] = Clause(clauses[-1].rank, (*clauses[-1].cues, *clause))
         else:
-            clauses.append(Clause(max(rank, IMPLIED) if "past" in clause else rank, tuple(clause)))
+            clauses.append(Clause(max(rank, IMPLIED) if "background" in clause else rank, tuple(clause)))
     if before_so or before_self:
         _demote_what_leads_up(clauses, before_so, before_self or 0)
     return clauses
@@ -133,6 +134,11 @@ def _resolved(before: list[str], cue: str, following: str) -> str | None:
         return "self"
     described = cue == "bare_vehicle" and before[-1] == "word"
     return "other" if described or before[-1] in _BEFORE_ANOTHER_VEHICLE else None
+
+
+def _is_afterthought(clause: list[str]) -> bool:
+    """As the end of "I brake, but not hard" is."""
+    return _AFTERTHOUGHT.issuperset(clause) and clause != ["not"]
 
 
 def _describes_a_side(clause: list[str]) -> bool:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from annotator.driving.actions import SPEED_ACTIONS, STEERING_ACTIONS
-from annotator.driving.clauses import DEGREES, DENIED, IMPLIED, STATED, Cues
+from annotator.driving.clauses import DEGREES, DENIED, IMPLIED, STATED, SUPERSEDED, Cues
 from store.vocabulary import Action
 
 SPEED, STEERING = "speed", "steering"
@@ -51,7 +51,7 @@ _VERBS_BESIDE_A_SIDE = {"keep", "follow", "handle", "avoid"}
 _PLACES = {"at", "via", "away"}
 _BARRIERS = {"slow", "fast", "stop", "hold", "brake", "straight", "left", "right"}
 _BARRIERS_AHEAD = _BARRIERS | {"other", "at"}
-_NO_CONTENT = DEGREES | {"self", "not", "needless", "or", "past"}
+_NO_CONTENT = DEGREES | {"self", "not", "needless", "or", "background"}
 _BESIDE_A_BARE_SIDE = _NO_CONTENT | {"toward", "left", "right", "course", "lane"}
 _NOT_AN_ACTION = _PLACES | {"word", "other", "road", "ahead", "self", ""}
 _REACH = 5  # cues between words that belong together; it also keeps the time linear
@@ -138,7 +138,7 @@ def _with_its_verb(clause: Cues, index: int) -> _Move | None:
     axis, levels = _WITH_A_VERB[clause[index]]
     verb = _partner(clause, index, levels)
     if verb is None:
-        return _Move(index, index, SPEED, 1) if clause[index] == "gas" else None
+        return _Move(index, index, SPEED, 1, SUPERSEDED) if clause[index] == "gas" else None
     rank = IMPLIED if clause[index] == "road" else STATED  # the road may well bend
     return _Move(min(verb, index), max(verb, index), axis, levels[clause[verb]], rank)
 
@@ -221,11 +221,15 @@ def _deny(moves: list[_Move], clause: Cues) -> None:
         rank = move.rank
         for index in range(start, move.last):
             cue = clause[index]
-            if cue == "other" and index < move.first:  # "no cars in sight"
+            if (
+                cue == "other" and index < move.first and clause[index - 1] in ("not", "word")
+            ):  # "no cars in sight"
                 move.rank = rank
-            elif cue in ("not", "needless") or (cue == "or" and denied):
-                move.rank = DENIED
-            elif cue == "avoid" and clause[index + 1] not in _NOT_AN_ACTION:
+            elif (
+                cue in ("not", "needless")
+                or (cue == "or" and denied)
+                or (cue == "avoid" and clause[index + 1] not in _NOT_AN_ACTION)
+            ):
                 move.rank = DENIED
         start, denied = move.last + 1, move.rank == DENIED
     if moves and ("needless" in clause[start : start + _REACH] or clause[start:] == ("not",)):

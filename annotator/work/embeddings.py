@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotator.driving.actions import ACTIONS_OF_QUESTION
+from annotator.driving.lexicon import word_lists
 from annotator.driving.questions import locale
 from annotator.driving.reading import Reader
 from store.errors import LongtailError
@@ -42,8 +43,7 @@ def load(model: str) -> Reader:
 
 
 def reference_phrases(action: Action, language: Language) -> list[str]:
-    phrase = locale(language)["actions"][action]
-    return [phrase, locale(language)["lead"].format(phrase)]
+    return [locale(language)["actions"][action], *word_lists("references")[language][action]]
 
 
 def _encoder(model: str) -> Any:

@@ -7,11 +7,13 @@ from hypothesis import strategies as st
 
 from annotator.driving import questions
 from annotator.driving.actions import ACTIONS_OF_QUESTION
+from annotator.driving.lexicon import Lexicon, word_lists
 from annotator.driving.reading import read_by_rules
 from benchmarks import coherence
 from store.vocabulary import Language
 
 PARAPHRASES = sorted((Path(coherence.__file__).parent / "paraphrases").glob("*.tsv"))
+WORDS = sorted({word for row in coherence.read_paraphrases(PARAPHRASES[-1]) for word in row.text.split()})
 
 
 def read(language, text):
@@ -106,6 +108,8 @@ def test_stopping_is_strong_and_standing_is_maintaining(language, text, speed, s
 
 
 @cases(
+    ("en", "No braking or accelerating", "maintain", None),
+    ("en", "Don't brake too hard", "decelerate_slightly", None),
     ("en", "no need to brake", "maintain", None),
     ("en", "I won't turn", None, "straight"),
     ("en", "neither speed up nor slow down", "maintain", None),
@@ -181,8 +185,27 @@ def test_speed_and_steering_each_keep_their_degree(language, text, speed, steeri
     assert read(language, text) == (speed, steering)
 
 
+@cases(
+    ("en", "I've drifted too far left, and steer gently right", None, "slight_right"),
+    ("en", "At this speed I must brake hard", "decelerate_strongly", None),
+    ("en", "The satnav tells me to turn right, but I go straight", None, "straight"),
+    ("en", "Turning left is banned", None, "straight"),
+    ("es", "Ya hice el giro a la izquierda; ahora sigo recto", None, "straight"),
+    ("zh", "导航让我右转，我继续直行", None, "straight"),
+)
+def test_what_is_past_or_only_asked_for_yields_to_what_we_do(language, text, speed, steering):
+    assert read(language, text) == (speed, steering)
+
+
 @pytest.mark.parametrize("language", Language)
-@given(text=st.text())
+def test_no_phrase_has_two_meanings(language):
+    """Two phrases may also meet by losing their endings."""
+    words = word_lists(language)
+    assert Lexicon(words).learn(words["cues"]) == []
+
+
+@pytest.mark.parametrize("language", Language)
+@given(text=st.text() | st.lists(st.sampled_from(WORDS)).map(" ".join))
 def test_any_text_gives_an_action_of_the_asked_axis_or_none(language, text):
     for number, actions in ACTIONS_OF_QUESTION.items():
         assert read_by_rules([text, ""], number, language) in [[action, None] for action in (*actions, None)]
@@ -190,7 +213,21 @@ def test_any_text_gives_an_action_of_the_asked_axis_or_none(language, text):
 
 @pytest.mark.parametrize(
     "words",
-    ["left ", "hard, ", "not ", "on the left ", "the car to ", "keep speed and ", "truck stop ", "a", "1."],
+    [
+        "left ",
+        "hard, ",
+        "not ",
+        "on the left ",
+        "the car to ",
+        "keep speed and ",
+        "truck stop ",
+        "the ",
+        "slow to a stop ",
+        "turn ",
+        "so I ",
+        "a",
+        "1.",
+    ],
 )
 def test_a_model_that_repeats_itself_is_read_in_linear_time(words):
     start_s = time.process_time()

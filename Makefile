@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 BIOME := npx --yes @biomejs/biome@2.6.12
 
-.PHONY: demo test lint
+.PHONY: demo test lint embeddings
 
 demo: .venv/app-installed
 	$(BIN)/longtail demo
@@ -18,6 +18,9 @@ lint: .venv/dev-installed
 	$(BIN)/lint-imports
 	$(BIOME) ci --error-on-warnings
 
+# The optional reader of docs/reading.md. It brings PyTorch, which is large.
+embeddings: .venv/embeddings-installed
+
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
@@ -27,4 +30,8 @@ $(BIN)/pip:
 
 .venv/dev-installed: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --constraint constraints.txt --editable '.[dev]'
+	touch $@ .venv/app-installed
+
+.venv/embeddings-installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --constraint constraints.txt --editable '.[embeddings]'
 	touch $@ .venv/app-installed

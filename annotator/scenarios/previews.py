@@ -33,13 +33,15 @@ def width_px(camera: Camera) -> int:
 
 
 def open_image(frame: bytes, formats: Sequence[str] = ("JPEG", "PNG", "WEBP")) -> Image.Image:
-    """Reads only the header."""
+    """Reads only the header, as a rule."""
     try:
         image = Image.open(io.BytesIO(frame), formats=tuple(formats))
-    except (OSError, ValueError, Image.DecompressionBombError) as error:
+        check_size(*image.size)
+        if image.format == "PNG" and b"eXIf" in frame:
+            image.load()  # its orientation may follow the pixels
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
         kinds = f"{', '.join(formats[:-1])} or {formats[-1]}".replace("WEBP", "WebP")
         raise LongtailError(f"is not a readable {kinds} image") from error
-    check_size(*image.size)
     return image
 
 
@@ -51,7 +53,7 @@ def check_size(width_px: int, height_px: int) -> None:
 def orientation(image: Image.Image) -> int:
     """The tag by which `datasets` turns a released frame upright; 1 if it is upright as stored."""
     try:
-        # PNG's own method would decode the image, in case the tag follows the pixels.
+        # PNG's own method would decode every image.
         tag = Image.Image.getexif(image).get(ExifTags.Base.Orientation)
     except (OSError, SyntaxError, ValueError, struct.error):  # damaged EXIF
         return 1

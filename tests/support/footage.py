@@ -99,13 +99,13 @@ def set_display_matrix(path, a, b, c, d):
     path.write_bytes(content)
 
 
-def remux(source, path, keep=lambda packet: True, shift_s=0.0, repeats=1):
+def remux(source, path, shift_s=0.0, repeats=1):
     """Copies packets without encoding them again. In an MP4, an edit list hides those shifted before 0."""
     with av.open(str(source)) as reader, av.open(str(path), "w") as writer:
         track = reader.streams.video[0]
         stream = writer.add_stream_from_template(track)
         stream.time_base = track.time_base
-        kept = [packet for packet in reader.demux(track) if packet.size and keep(packet)]
+        kept = [packet for packet in reader.demux(track) if packet.size]
         for repeat in range(repeats):
             shift = round(shift_s / track.time_base) + repeat * (track.duration or 0)
             for packet in kept:

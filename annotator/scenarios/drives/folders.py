@@ -12,7 +12,14 @@ from PIL import Image
 
 from annotator.scenarios import previews
 from annotator.scenarios.drives import jpegs
-from annotator.scenarios.drives.footage import MAX_FRAMES, ChangedError, Footage, fingerprint, naming
+from annotator.scenarios.drives.footage import (
+    MAX_FRAMES,
+    ChangedError,
+    Footage,
+    MovedError,
+    fingerprint,
+    naming,
+)
 from store.errors import LongtailError
 
 SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff")
@@ -50,12 +57,11 @@ def pictures(footage: Footage, indices: Sequence[int], width_px: int | None) -> 
             _checked_size(image, footage.size_px, names[0])
             if image.format in ("JPEG", "MPO"):
                 jpeg = jpegs.stripped(content, previews.orientation(image))
-                # Without a width, rendering only finds damage.
+                # Decoding at the smallest size is the quick way to find damage.
                 preview = previews.render(jpeg, width_px or 1)
                 return preview if width_px and preview else jpeg
-            image.load()
-            jpeg = jpegs.encode(previews.upright(image, previews.orientation(image)))
-            return (width_px and previews.render(jpeg, width_px)) or jpeg
+            image = previews.upright(image, previews.orientation(image))
+            return jpegs.encode(image, width_px)
 
     # A preview does without the listing, which grows with the drive.
     if width_px is None and (differing := set(_listed(folder)).symmetric_difference(names)):
@@ -111,10 +117,10 @@ def _fingerprint(folder: Path, names: Sequence[str], sizes_bytes: Sequence[int])
 
 @contextmanager
 def _opened(path: Path, size_bytes: int) -> Iterator[tuple[bytes, Image.Image]]:
-    """The file, and its image with only the header read."""
+    """The file, and its image."""
     with naming(path):
         if not path.is_file():
-            raise LongtailError("has been moved or deleted since the drive was added; put it back")
+            raise MovedError
         if path.stat().st_size != size_bytes:
             raise ChangedError
         if size_bytes > MAX_FILE_BYTES:
@@ -122,6 +128,8 @@ def _opened(path: Path, size_bytes: int) -> Iterator[tuple[bytes, Image.Image]]:
         content = path.read_bytes()
         image = previews.open_image(content, _FORMATS)
         try:
+            if image.format == "TIFF":
+                image.load()  # which turns it upright, unlike any other format
             yield content, image
         except (OSError, SyntaxError, ValueError) as error:
             raise LongtailError(f"is damaged ({error})") from error
@@ -130,7 +138,6 @@ def _opened(path: Path, size_bytes: int) -> Iterator[tuple[bytes, Image.Image]]:
 def _checked_size(
     image: Image.Image, expected_px: tuple[int, int] | None, first_name: str
 ) -> tuple[int, int]:
-    image.load() if image.format in ("PNG", "TIFF") else None
     size_px = previews.upright_size(image)
     if expected_px and size_px != expected_px:
         raise LongtailError(

@@ -58,7 +58,7 @@ class Footage:
         if not self.timeline:
             return None
         ticks, tick_s = self.timeline.frames, self.timeline.tick_s
-        return (ticks - ticks[0]).astype(np.float64) * tick_s.numerator / tick_s.denominator
+        return np.asarray((ticks - ticks[0]) * float(tick_s.numerator) / tick_s.denominator)
 
     def pack(self) -> bytes:
         """Compressed with zlib: a line of JSON, then for a video the ticks of its frames and keyframes.
@@ -122,7 +122,7 @@ def pictures(footage: Footage, indices: Sequence[int], width_px: int | None = No
         raise IndexError(f"frames {wanted[0]} to {wanted[-1]} of {footage.count}")
     with naming(footage.path):
         if not (footage.path.is_file() if footage.timeline else footage.path.is_dir()):
-            raise LongtailError("has been moved or deleted since the drive was added; put it back")
+            raise MovedError
         if footage.timeline:
             from annotator.scenarios.drives import videos
 
@@ -148,6 +148,11 @@ def fingerprint(sizes_bytes: Sequence[int], places: Iterable[tuple[Path, int]]) 
 class ChangedError(LongtailError):
     def __init__(self) -> None:
         super().__init__("has changed since the drive was added; put the original back")
+
+
+class MovedError(LongtailError):
+    def __init__(self) -> None:
+        super().__init__("has been moved or deleted since the drive was added; put it back")
 
 
 class _NamedError(LongtailError):

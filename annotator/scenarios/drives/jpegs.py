@@ -39,13 +39,16 @@ def stripped(jpeg: bytes, orientation: int) -> bytes:
     return b"".join([_START, jfif, _orientation_segment(orientation), *kept, _END])
 
 
-def encode(image: Image.Image, is_preview: bool = False) -> bytes:
+def encode(image: Image.Image, width_px: int | None = None) -> bytes:
+    """With a width, a preview."""
     # A profile for grey or CMYK would not fit the converted pixels.
     profile = image.info.get("icc_profile") if image.mode in ("RGB", "RGBA", "P") else None
     image = _eight_bits(image)
+    if width_px:
+        image = image.resize(fitted(image.size, width_px), Image.Resampling.BILINEAR, reducing_gap=2)
     image.info = {}  # from which Pillow would copy a comment
     file = io.BytesIO()
-    image.save(file, "JPEG", quality=_PREVIEW_QUALITY if is_preview else _QUALITY, icc_profile=profile)
+    image.save(file, "JPEG", quality=_PREVIEW_QUALITY if width_px else _QUALITY, icc_profile=profile)
     return file.getvalue()
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import TypeAlias
 
@@ -35,6 +35,7 @@ Packet: TypeAlias = "av.Packet[av.VideoStream]"
 _OPTIONS = {"format_whitelist": "mov,matroska,avi,mpegts", "protocol_whitelist": "file"}
 _THREADS = min(os.cpu_count() or 1, 8)  # each holds frames in memory
 _SAMPLES = 32
+_TS_PACKETS_BYTES = (188, 192, 204)
 _MAX_REORDERED_FRAMES = 16
 # Containers seek by decoding time or by showing time, and some land after the keyframe.
 _SEEK_MARGINS_S = (0, 1, 16, 256)
@@ -48,23 +49,23 @@ _ORIENTATIONS = {
     (0, -1, -1, 0): 7,
     (0, -1, 1, 0): 8,
 }
-# By FFmpeg's AVColorSpace. It takes an untagged video for BT.601, when it writes one too.
-_COLORSPACES = {1: Colorspace.ITU709, 4: Colorspace.FCC, 7: Colorspace.SMPTE240M, 9: 9}
+# By AVColorSpace. Earlier PyAV has no name for 9, BT.2020. FFmpeg writes untagged video as BT.601.
+_COLORSPACES = {1: Colorspace.ITU709, 7: Colorspace.SMPTE240M, 9: 9}
 
 
 def survey(path: Path) -> Footage:
     with _opened(path) as (container, stream):
         previews.check_size(stream.codec_context.width, stream.codec_context.height)
-        _check_length(stream.frames, (container.duration or 0) / av.time_base)
+        if container.format.name != "mpegts":  # whose length is only a guess
+            _check_length(stream.frames, (container.duration or 0) / av.time_base)
         timeline = _timeline(container, stream)
     with _opened(path) as (container, stream):
-        stream.thread_type = "SLICE"
         _, first = next(_Reader(container, stream, timeline).frames([0]))
-        width_px, height_px = round(first.width * (stream.sample_aspect_ratio or 1)), first.height
-    previews.check_size(width_px, height_px)
-    orientation = _orientation(first)
-    size_px = previews.turned_size((width_px, height_px), orientation)
-    return Footage(path, size_px, _fingerprint(path), orientation, timeline)
+        size_px, orientation = _square_pixel_size(first, stream), _orientation(first)
+    previews.check_size(*size_px)
+    return Footage(
+        path, previews.turned_size(size_px, orientation), _fingerprint(path), orientation, timeline
+    )
 
 
 def pictures(
@@ -73,21 +74,25 @@ def pictures(
     """The indices ascend strictly."""
     if _fingerprint(footage.path) != footage.fingerprint:
         raise ChangedError
+    full_px = previews.turned_size(footage.size_px, footage.orientation)
     size_px = previews.turned_size(jpegs.fitted(footage.size_px, width_px), footage.orientation)
     results: dict[int, Future[bytes]] = {}
     waiting: deque[Future[bytes]] = deque()
 
     def encode(frame: av.VideoFrame) -> bytes:
         image = previews.upright(_image(frame, size_px), footage.orientation)
-        return jpegs.encode(image, is_preview=width_px is not None)
+        return jpegs.encode(image, width_px)
 
     with _opened(footage.path) as (container, stream), ThreadPoolExecutor(_THREADS) as pool:
         stream.thread_type = "AUTO"
         stream.codec_context.thread_count = _THREADS + 1
         for index, frame in _Reader(container, stream, timeline).frames(indices):
+            if _square_pixel_size(frame, stream) != full_px:
+                when = _when(timeline, timeline.frames[index])
+                raise LongtailError(f"has changed its frame size by {when}; split it where it does")
             results[index] = pool.submit(encode, frame)
             waiting.append(results[index])
-            if len(waiting) > 2 * _THREADS:  # or decoded frames would pile up
+            if len(waiting) > _THREADS:  # or decoded frames would pile up
                 waiting.popleft().result()
         return [results[index].result() for index in indices]
 
@@ -105,8 +110,8 @@ def _opened(path: Path) -> Iterator[tuple[InputContainer, av.VideoStream]]:
             else "is not an MP4, MOV, MKV, WebM, AVI or MPEG-TS video"
         ) from error
     with container:
-        cover = av.stream.Disposition.attached_pic.value
-        streams = [stream for stream in container.streams.video if not stream.disposition.value & cover]
+        # A cover picture is a track too, but has no rate.
+        streams = sorted(container.streams.video, key=lambda stream: not stream.average_rate)
         if not streams:
             raise LongtailError("has sound but no video" if container.streams.audio else "has no video track")
         if not streams[0].codec_context:
@@ -141,36 +146,39 @@ def _packets(container: InputContainer, stream: av.VideoStream) -> Iterator[tupl
 
 
 def _timeline(container: InputContainer, stream: av.VideoStream) -> Timeline:
-    tick_s = Fraction(stream.time_base or 1)
     stored, keys = array("q"), array("q")
-    is_cut_off = False
+    is_last_broken = False
     for tick, packet in _packets(container, stream):
         if packet.is_keyframe:
             keys.append(tick)
         # What precedes the first keyframe, in the file or on the screen, cannot be decoded.
         if keys and tick >= keys[0] and not packet.is_discard:
             stored.append(tick)
-            is_cut_off = packet.is_corrupt
+            is_last_broken = packet.is_corrupt
             if len(stored) > MAX_FRAMES:
                 break
+    if len(stored) < 2:
+        raise LongtailError("holds a single picture, not a video" if stored else "holds no frames")
     if container.format.name == "mpegts":  # which does not say how long a frame's data should be
-        is_cut_off |= all((container.size or 0) % packet_bytes for packet_bytes in (188, 192, 204))
+        is_last_broken |= all((container.size or 0) % size_bytes for size_bytes in _TS_PACKETS_BYTES)
     ticks, keyframes = np.array(stored, np.int64), np.array(keys, np.int64)
-    _check_length(len(ticks), float(int(np.ptp(ticks)) * tick_s) if stored else 0)
+    is_counted = bool(stream.codec_context.has_b_frames and (np.diff(ticks) > 0).all())
+    is_cut_off = is_last_broken or (container.format.name == "avi" and stored[-1] + 1 != stream.frames)
+    # Without the frames that were lost between them, the last ones cannot be counted.
+    lost = _MAX_REORDERED_FRAMES if is_counted and is_cut_off else int(is_last_broken)
+    frames = np.unique(ticks[: max(len(ticks) - lost, 1)])
+    timeline = Timeline(Fraction(stream.time_base or 1), frames, keyframes, is_counted)
     if len(jumps := np.flatnonzero(np.diff(keyframes) < 0)):
         raise LongtailError(
-            f"has a clock that jumps back after {float(int(keyframes[jumps[0]] - keys[0]) * tick_s):.1f} s,"
+            f"has a clock that jumps back after {_when(timeline, keyframes[jumps[0]])},"
             " as in recordings joined byte by byte; join them with a video tool"
         )
-    is_counted = bool(stream.codec_context.has_b_frames and (np.diff(ticks) > 0).all())
-    if is_counted and (is_cut_off or container.format.name == "avi" and not container.duration):
-        ticks = ticks[:-_MAX_REORDERED_FRAMES]  # with frames lost between them, their places are unknown
-    elif is_cut_off:
-        ticks = ticks[:-1]
-    frames = np.unique(ticks)
-    if len(frames) < 2:
-        raise LongtailError("holds a single picture, not a video" if len(frames) else "holds no frames")
-    return Timeline(tick_s, frames, keyframes, is_counted)
+    _check_length(len(stored), int(frames[-1] - frames[0]) * float(timeline.tick_s))
+    return timeline
+
+
+def _when(timeline: Timeline, tick: int) -> str:
+    return f"{int(tick - timeline.frames[0]) * float(timeline.tick_s):.2f} s"
 
 
 class _Reader:
@@ -178,49 +186,51 @@ class _Reader:
 
     def __init__(self, container: InputContainer, stream: av.VideoStream, timeline: Timeline) -> None:
         self._container, self._stream, self._timeline = container, stream, timeline
-        self._decoder = stream.codec_context
-        self._size_px = (self._decoder.width, self._decoder.height)
         self._is_at_start = True
 
     def frames(self, indices: Sequence[int]) -> Iterator[tuple[int, av.VideoFrame]]:
         """Each once, or an error. The indices ascend strictly."""
         line = self._timeline
         keys = np.searchsorted(line.keyframes, line.frames[indices], "right") - 1
-        # A seek pays where the next frame's keyframe is not the very next one to decode anyway.
+        # A seek pays where there are frames between one that is wanted and the keyframe of the next.
         is_far = np.searchsorted(line.frames, line.keyframes[keys[1:]]) > np.add(indices[:-1], 1)
-        starts = [0, *np.flatnonzero(is_far) + 1]
-        for start, end in zip(starts, [*starts[1:], len(indices)], strict=True):
+        for start, end in pairwise([0, *np.flatnonzero(is_far) + 1, len(indices)]):
             missing = {int(line.frames[index]): index for index in indices[start:end]}
-            # Some keyframes only begin a gradual refresh of the picture: then start one earlier.
-            for key, is_thorough in ((keys[start], False), (max(keys[start] - 1, 0), True)):
-                ticked = (
-                    self._counted(key, missing) if line.is_counted else self._timed(key, missing, is_thorough)
-                )
-                with suppress(av.InvalidDataError):
-                    for tick, frame in ticked:
-                        if frame.is_corrupt and tick >= line.keyframes[keys[start]]:
-                            break
-                        if tick in missing:
-                            self._check_size(frame, tick)
-                            yield missing.pop(tick), frame
-                        if not missing:
-                            break
-                if not missing:
-                    break
-            else:
-                raise LongtailError(f"is damaged: the frame at {self._when(min(missing))} cannot be decoded")
+            yield from self._run(keys[start], missing, is_retry=False)
+            if missing:
+                yield from self._run(keys[start], missing, is_retry=True)
+            if missing:
+                raise LongtailError(f"is damaged: the frame at {_when(line, min(missing))} cannot be decoded")
 
-    def _timed(
-        self, key: int, wanted: dict[int, int], is_thorough: bool
-    ) -> Iterator[tuple[int, av.VideoFrame]]:
+    def _run(self, key: int, missing: dict[int, int], is_retry: bool) -> Iterator[tuple[int, av.VideoFrame]]:
+        """Takes what it finds out of `missing`, the indices by tick. Stops at damage, which would spread."""
+        # Some keyframes only begin a gradual refresh of the picture, which the one before has completed.
+        first_key = max(key - is_retry, 0)
+        if self._timeline.is_counted:
+            ticked = self._counted(first_key, set(missing))
+        else:
+            # In other codecs, such as HEVC with temporal layers, a "non-reference" frame may be needed.
+            may_skip = self._stream.codec_context.name == "h264" and not is_retry
+            ticked = self._timed(first_key, set(missing), may_skip)
+        with suppress(av.FFmpegError):
+            for tick, frame in ticked:
+                if frame.is_corrupt and tick >= self._timeline.keyframes[key]:
+                    return
+                if tick in missing:
+                    yield missing.pop(tick), frame
+                if not missing:
+                    return
+
+    def _timed(self, key: int, unfed: set[int], may_skip: bool) -> Iterator[tuple[int, av.VideoFrame]]:
         """Frames from that keyframe on, by the ticks that they carry."""
-        unfed, last = set(wanted), max(wanted)
-        # In other codecs, such as HEVC with temporal layers, a "non-reference" frame may still be needed.
-        may_skip = self._decoder.name == "h264" and not is_thorough
+        last, latest = max(unfed), int(self._timeline.keyframes[key])
         for tick, packet in self._from_keyframe(key):
-            if packet.is_keyframe and tick > last and packet.dts is not None and packet.dts > last:
-                break
-            self._decoder.skip_frame = "NONREF" if may_skip and tick not in unfed else "DEFAULT"
+            if packet.dts is not None and packet.dts > last and tick > last:
+                break  # no frame is decoded after it is shown
+            # Only B-frames, which are stored late: a decoder that may skip a frame overlooks its damage.
+            is_spare = may_skip and tick < latest and tick not in unfed
+            self._stream.codec_context.skip_frame = "NONREF" if is_spare else "DEFAULT"
+            latest = max(latest, tick)
             yield from self._decoded(packet, tick)
             if not packet.is_discard:
                 unfed.discard(tick)
@@ -228,25 +238,33 @@ class _Reader:
                 break
         yield from self._decoded(None)
 
-    def _counted(self, key: int, wanted: dict[int, int]) -> Iterator[tuple[int, av.VideoFrame]]:
-        """Frames from that keyframe on, taking the ticks in the order in which the decoder shows them.
-
-        Frames stored just after a keyframe may be shown before it, and need the keyframe before.
-        """
+    def _counted(self, key: int, wanted: set[int]) -> Iterator[tuple[int, av.VideoFrame]]:
+        """Frames from that keyframe on, which take the ticks in the order that the decoder gives them."""
         line = self._timeline
+        # Frames stored just after a keyframe may be shown before it, and need the keyframe before.
         packets = self._from_keyframe(max(key - 1, 0))
         decoded = chain.from_iterable(self._decoded(packet, tick) for tick, packet in packets)
-        ticks = iter(line.frames[np.searchsorted(line.frames, line.keyframes[key]) :])
-        for stored_tick, frame in chain(decoded, self._decoded(None)):
-            if stored_tick >= line.keyframes[key] and (tick := next(ticks, None)) is not None:
-                yield int(tick), frame
+        since_key = (pair for pair in chain(decoded, self._decoded(None)) if pair[0] >= line.keyframes[key])
+        ticks = line.frames[np.searchsorted(line.frames, line.keyframes[key]) :]
+        held, latest, last = [], line.keyframes[key], max(wanted)
+        for tick, (stored_tick, frame) in zip(map(int, ticks), since_key, strict=False):
+            if tick in wanted or frame.is_corrupt:
+                held.append((tick, frame))
+            latest = max(latest, stored_tick)
+            # The count is certain once all frames stored so far have come out: a lost one would shift it.
+            if latest == tick or tick == ticks[-1]:
+                yield from held
+                held = []
+            elif np.searchsorted(ticks, tick) > np.searchsorted(ticks, last) + _MAX_REORDERED_FRAMES:
+                return
 
     def _decoded(self, packet: "Packet | None", tick: int = 0) -> Iterator[tuple[int, av.VideoFrame]]:
         """Without a packet, what the decoder still holds."""
         if packet is not None:
             packet.pts = tick
-        return_ = self._decoder.decode(packet)
-        yield from ((frame.pts, frame) for frame in return_ if frame.pts is not None)
+        for frame in self._stream.codec_context.decode(packet):
+            if frame.pts is not None:
+                yield frame.pts, frame
 
     def _from_keyframe(self, key: int) -> Iterator[tuple[int, Packet]]:
         key_tick = int(self._timeline.keyframes[key])
@@ -261,20 +279,15 @@ class _Reader:
             self._is_at_start = False
             packets = _packets(self._container, self._stream)
             for tick, packet in packets:
-                if tick == key_tick:
+                if tick == key_tick and packet.is_keyframe:
                     return chain([(tick, packet)], packets)
                 if tick > key_tick:
                     break
         return iter(())
 
-    def _check_size(self, frame: av.VideoFrame, tick: int) -> None:
-        if (frame.width, frame.height) != self._size_px:
-            raise LongtailError(
-                f"changes its frame size to {frame.width}×{frame.height} by {self._when(tick)}"
-            )
 
-    def _when(self, tick: int) -> str:
-        return f"{float((tick - int(self._timeline.frames[0])) * self._timeline.tick_s):.2f} s"
+def _square_pixel_size(frame: av.VideoFrame, stream: av.VideoStream) -> tuple[int, int]:
+    return max(round(frame.width * (stream.sample_aspect_ratio or 1)), 1), frame.height
 
 
 def _orientation(frame: av.VideoFrame) -> int:
@@ -285,19 +298,16 @@ def _orientation(frame: av.VideoFrame) -> int:
 
 
 def _image(frame: av.VideoFrame, size_px: tuple[int, int]) -> Image.Image:
-    # Earlier PyAV heeds the frame's own colour tags only when they are spelled out.
     is_full_range = frame.color_range == ColorRange.JPEG or frame.format.name.startswith(("yuvj", "gray"))
-    plane = (
-        VideoReformatter()
-        .reformat(
-            frame,
-            *size_px,
-            "rgb24",
-            src_colorspace=_COLORSPACES.get(frame.colorspace, Colorspace.ITU601),
-            src_color_range=ColorRange.JPEG if is_full_range else ColorRange.MPEG,
-            dst_color_range=ColorRange.JPEG,
-            interpolation="BICUBIC",
-        )
-        .planes[0]
+    rgb = VideoReformatter().reformat(
+        frame,
+        *size_px,
+        "rgb24",
+        src_colorspace=_COLORSPACES.get(frame.colorspace, Colorspace.ITU601),
+        # Means nothing for RGB, but earlier PyAV ignores the source's colours unless the two sides differ.
+        dst_colorspace=Colorspace.FCC,
+        src_color_range=ColorRange.JPEG if is_full_range else ColorRange.MPEG,
+        dst_color_range=ColorRange.JPEG,
+        interpolation="BICUBIC",
     )
-    return Image.frombuffer("RGB", size_px, memoryview(plane), "raw", "RGB", plane.line_size, 1)
+    return Image.frombytes("RGB", size_px, bytes(rgb.planes[0]), "raw", "RGB", rgb.planes[0].line_size)

@@ -1,0 +1,95 @@
+"""Fits a route to fixes: closely to precise ones, loosely to noisy ones."""
+
+import numpy as np
+from scipy.linalg import solveh_banded
+
+from annotator.driving.kinematics import Floats
+from annotator.driving.routes import ROUTE_STEP_S, Route
+from annotator.scenarios.drives.fixes import Fixes
+
+# By the fixes' scatter: the time that the fit averages over, and the speed that cannot be told from standing.
+_SCATTER_M = (0.02, 0.08, 0.5, 3.0)
+_SMOOTHING_S = (0.1, 0.7, 0.9, 1.5)
+_STANDING_MPS = (0.02, 0.5, 0.7, 1.2)
+
+_PROBE_S = 0.3
+_MOST_EXTRAPOLATED_S = 1.5
+
+
+def route_through(spans: list[Fixes], duration_s: float) -> Route:
+    """From time 0 to the duration, with a gap between each span and the next."""
+    scatter = np.log(max(_scatter_m(spans), _SCATTER_M[0]))
+    smoothing_s = float(np.interp(scatter, np.log(_SCATTER_M), _SMOOTHING_S))
+    standing_mps = float(np.interp(scatter, np.log(_SCATTER_M), _STANDING_MPS))
+    xy_m = np.full((_index(duration_s, np.floor) + 1, 2), np.nan)
+    free = 0
+    for span in spans:
+        start_s, end_s = span.times_s[[0, -1]]
+        first = 0 if span is spans[0] and start_s <= _MOST_EXTRAPOLATED_S else _index(start_s, np.ceil)
+        reaches_end = span is spans[-1] and duration_s - end_s <= _MOST_EXTRAPOLATED_S
+        first, last = max(first, free), len(xy_m) - 1 if reaches_end else _index(end_s, np.floor)
+        if first < last:
+            grid_s, fitted_m = _fit(span, smoothing_s, first, last)
+            skipped = first - round(grid_s[0] / ROUTE_STEP_S)
+            xy_m[first : last + 1] = _stilled(fitted_m[skipped : skipped + last - first + 1], standing_mps)
+            free = last + 2
+    return Route(xy_m - xy_m[np.isfinite(xy_m[:, 0]).argmax()])
+
+
+def _index(time_s: float, whole: np.ufunc) -> int:
+    return int(whole(round(time_s / ROUTE_STEP_S, 1)))
+
+
+def _scatter_m(spans: list[Fixes]) -> float:
+    """How far the fixes lie from a curve that is supple enough for any manoeuvre."""
+    misses_m = []
+    for span in spans:
+        is_new = span.is_new
+        if is_new.sum() >= 5:
+            step_s = float(np.median(np.diff(span.times_s)))
+            grid_s, fitted_m = _fit(span, max(_PROBE_S, 0.5 * step_s))
+            misses_m.append(np.linalg.norm(span.xy_m - _at(span.times_s, grid_s, fitted_m), axis=1)[is_new])
+    return float(np.percentile(np.concatenate(misses_m), 75)) if misses_m else 0.0
+
+
+def _fit(span: Fixes, smoothing_s: float, *covered: int) -> tuple[Floats, Floats]:
+    """Times and places on the route's grid: least squares with a penalty on jerk (a Whittaker smoother)."""
+    places = span.times_s / ROUTE_STEP_S
+    first = min([int(np.floor(places[0])), *covered])
+    grid_s = np.arange(first, max([int(places[-1]) + 1, first + 3, *covered]) + 1) * ROUTE_STEP_S
+    count = len(grid_s)
+    before, share = (np.floor(places) - first).astype(int), places % 1
+    weight = np.median(np.diff(places))  # so that the smoothing does not depend on the rate
+
+    def spread(to_before: Floats, to_after: Floats) -> Floats:
+        return np.asarray(
+            weight * (np.bincount(before, to_before, count) + np.bincount(before + 1, to_after, count))
+        )
+
+    # Solving for the departure from straight lines keeps millimetres exact on a drive of any length.
+    rough_m = _at(grid_s, span.times_s, span.xy_m)
+    misses_m = span.xy_m - _at(span.times_s, grid_s, rough_m)
+    pull = np.column_stack([spread((1 - share) * miss, share * miss) for miss in misses_m.T])
+    bands = np.zeros((4, count))
+    bands[0], bands[1] = spread((1 - share) ** 2, share**2), spread(share * (1 - share), 0 * share)
+    steps = smoothing_s / ROUTE_STEP_S
+    # The slight penalty on acceleration settles a span of only two fixes.
+    for stencil, stiffness in (([-1, 3, -3, 1], steps**6), ([1, -2, 1], 0.05 * steps**4)):
+        order = len(stencil) - 1
+        for band in range(order + 1):
+            products = np.multiply(stencil[band:], stencil[: order + 1 - band])
+            bands[band, : count - band] += stiffness * np.convolve(np.ones(count - order), products)
+        bends_m = np.diff(rough_m, order, axis=0)
+        pull -= stiffness * np.column_stack([np.convolve(bend, stencil) for bend in bends_m.T])
+    return grid_s, rough_m + solveh_banded(bands, pull, lower=True)
+
+
+def _at(times_s: Floats, known_s: Floats, xy_m: Floats) -> Floats:
+    return np.column_stack([np.interp(times_s, known_s, values) for values in xy_m.T])
+
+
+def _stilled(xy_m: Floats, standing_mps: float) -> Floats:
+    """Without the drift of a standing car. Movement fades in up to twice the standing speed."""
+    steps_m = np.diff(xy_m, axis=0, prepend=xy_m[:1])
+    speeds_mps = np.linalg.norm(steps_m, axis=1, keepdims=True) / ROUTE_STEP_S
+    return np.asarray(xy_m[0] + (steps_m * (speeds_mps / standing_mps - 1).clip(0, 1)).cumsum(axis=0))

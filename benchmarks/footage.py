@@ -48,7 +48,8 @@ def write_clip(path: Path, height_px: int) -> Path:
 
     options = {"g": str(RATE_HZ), "b": str(4 * height_px**2)}
     times_s = np.arange(_CLIP_S * RATE_HZ) / RATE_HZ
-    return write_video(path, times_s, size=size_px, options=options, paint=paint)
+    write_video(path, times_s, size=size_px, options=options, paint=paint)
+    return path
 
 
 def measure(video: Path, runs: int) -> dict[str, object]:
@@ -59,7 +60,7 @@ def measure(video: Path, runs: int) -> dict[str, object]:
     packed.write_bytes(footage.pack())
     first = footage.count // 2 + RATE_HZ // 2  # between two keyframes
     frames = (first, first + (FRAMES - 1) * STEP + 1, STEP)
-    figures = {
+    figures: dict[str, object] = {
         "file": f"{video.stat().st_size / 1e6:.0f} MB",
         "start-up alone": median(*python, "import annotator.scenarios.drives.videos"),
         "survey": median(*python, _SURVEY, video),

@@ -22,9 +22,10 @@ _U_TURN_WIDTH_M = 25.0
 
 _LANE_CHANGE_MPS = 7.0
 _LANE_CHANGE_S = (4.0, 5.0, 6.0, 7.0, 8.0)
-_LANE_KEPT_S = 2.0
+_LANE_KEPT_S = 3.0
 _LANE_WIDTH_M = (2.4, 4.8)
-_LANE_MISFIT = 0.13  # of the peak of the heading's swing
+_LANE_MISFIT = 0.11  # of the peak of the heading's swing
+_LANE_MISFIT_IN_BEND = 0.04  # where the road turns more than the car swings, its own kinks look alike
 
 _HARD_BRAKING_MPS2 = 3.0
 _BRAKING_MPS2 = 1.0
@@ -108,7 +109,8 @@ def _turns(speed_mps: Floats, heading_rad: Floats) -> Iterator[_Action]:
                 or _change(swing_deg, round(_CORNER_M / 2)).max() < _TURN_DEG
             ):
                 continue
-            start_s, end_s = times_s[first + np.argmax(swing_deg > 4)], times_s[last]
+            begun_s, plain_s = (times_s[first + np.argmax(swing_deg > angle)] for angle in (4, 25))
+            start_s, end_s = max(begun_s, plain_s - _SHOWN_S), times_s[last]  # a long approach is left out
             if swing_deg[-1] < _U_TURN_DEG:
                 yield _Action(start_s, end_s, f"{side} turn", f"turn {side}", ScenarioType.INTERSECTION)
             elif np.sin(swing_rad).sum() <= _U_TURN_WIDTH_M:
@@ -135,7 +137,7 @@ def _swings(
 ) -> Iterator[tuple[float, int, int, str]]:
     """Misfit, first index, last index and side of the lane changes that take this long."""
     steps, margin = round(duration_s / ROUTE_STEP_S), round(_LANE_KEPT_S / ROUTE_STEP_S)
-    swing = np.pad(np.sin(np.linspace(0, np.pi, steps + 1)) ** 2, margin)
+    swing = np.pad(np.sin(np.linspace(0, np.pi, steps + 1)).clip(0) ** 1.5, margin)
     count = len(swing)
     if len(speed_mps) < count:
         return
@@ -147,7 +149,8 @@ def _swings(
     misfit = np.sqrt(squares.clip(0) / count) / abs(peak_rad).clip(1e-9)
     shift_m = abs(peak_rad) * np.correlate(speed_mps, swing) * ROUTE_STEP_S
     is_fast = np.correlate(speed_mps < _LANE_CHANGE_MPS, np.ones(count)) == 0
-    for first, last in runs(is_fast & (misfit < _LANE_MISFIT)):
+    in_bend = abs((parts[1] - scales[1, 2] * peak_rad) / scales[1, 1]) * count > abs(peak_rad)
+    for first, last in runs(is_fast & (misfit < np.where(in_bend, _LANE_MISFIT_IN_BEND, _LANE_MISFIT))):
         best = first + int(misfit[first : last + 1].argmin())
         if _LANE_WIDTH_M[0] <= shift_m[best] <= _LANE_WIDTH_M[1]:
             yield (

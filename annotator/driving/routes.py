@@ -52,8 +52,8 @@ class Route:
 
     @property
     def spans_s(self) -> list[tuple[float, float]]:
-        """The stretches without a gap."""
-        return [(_seconds(first), _seconds(last)) for first, last in runs(self._is_known)]
+        """The stretches without a gap. A lone fix between two gaps is none."""
+        return [(_seconds(first), _seconds(last)) for first, last in runs(self._is_known) if first < last]
 
     @property
     def gaps_s(self) -> list[tuple[float, float]]:
@@ -79,8 +79,10 @@ class Route:
     def _velocity_mps(self) -> Floats:
         velocity_mps = np.full(self.xy_m.shape, np.nan)
         for first, last in runs(self._is_known):
-            span = slice(first, last + 1)
-            velocity_mps[span] = np.gradient(self.xy_m[span], ROUTE_STEP_S, axis=0) if last > first else 0
+            if first < last:
+                velocity_mps[first : last + 1] = np.gradient(
+                    self.xy_m[first : last + 1], ROUTE_STEP_S, axis=0
+                )
         return velocity_mps
 
     def _moves(self, travel_rad: Floats) -> list[tuple[int, int]]:

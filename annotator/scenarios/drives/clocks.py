@@ -37,7 +37,7 @@ def read_times(path: Path) -> Floats:
     times_s = readings(path, table[0], text.decimal_mark(path, table, ";"))[0].times_s
     # Times are matched by their order, so none can be passed over.
     if np.isnan(times_s).any():
-        line = table.index[np.isnan(times_s).argmax()]
+        line = table.index[np.isnan(times_s)][0]
         raise LongtailError(f"{path.name}, line {line}: not a time; give one a line, and nothing else.")
     return times_s
 
@@ -49,7 +49,7 @@ def from_names(stems: Sequence[str]) -> Floats | None:
     if not stems or len(np.unique(values)) < len(stems):
         return None
     for per_second in PER_SECOND.values():
-        times_s = values / per_second
+        times_s: Floats = values / per_second
         if _is_epoch(times_s) and (len(stems) == 1 or _STEP_S[0] <= _step(times_s) <= _STEP_S[1]):
             return times_s
     return None
@@ -67,8 +67,8 @@ def readings(path: Path, column: "pd.Series[str]", decimal: str, unit: str | Non
         return [Clock(values / PER_SECOND[unit], unit)]
     # Digits of the time of day give themselves away by leaping from 59 to 100.
     for times_s in _unpacked(values):
-        leaps = np.diff(values) > 30 * _step(values)
-        if leaps.any() and _step(times_s) < 2 and np.all(np.diff(times_s)[leaps] < 5 * _step(times_s)):
+        leaps = abs(np.diff(values)) > 30 * _step(values)
+        if leaps.any() and _step(times_s) < 2 and np.all(abs(np.diff(times_s))[leaps] < 5 * _step(times_s)):
             return [Clock(times_s, "hhmmss")]
     step = _step(values) or 1.0
     units = [unit for unit, count in PER_SECOND.items() if _STEP_S[0] <= step / count <= _STEP_S[1]]
@@ -86,7 +86,7 @@ def of_receiver(logged_s: Floats, values: Floats, xy_m: Floats) -> Floats | None
     A busy logger stamps fixes late, by seconds at times, which would look like braking and speeding up.
     """
     moves, ticks = np.diff(xy_m, axis=0).any(axis=1), np.diff(values) != 0
-    if not np.isfinite(values).all() or ticks.mean() > 0.75 or ticks[moves].sum() <= 0.75 * moves.sum():
+    if not np.isfinite(values).all() or ticks.mean() > 0.75 or ticks.sum() < 0.75 * moves.sum():
         return None
     for taken_s in [*_unpacked(values), *(values / count for count in PER_SECOND.values())]:
         delays_s = logged_s - taken_s
@@ -100,7 +100,8 @@ def _written_out(column: "pd.Series[str]") -> Clock:
     dated = column.where(column.str.match(r"\d{4}-?\d\d-?\d\d[T ]\d\d:?\d\d:?\d\d"))
     if dated.notna().any():
         dates = pd.to_datetime(dated, format="ISO8601", utc=True, errors="coerce")
-        return Clock((dates - pd.Timestamp(0, tz="UTC")).dt.total_seconds().to_numpy(np.float64), "ISO 8601")
+        since_1970 = dates - pd.Timestamp("1970", tz="UTC")
+        return Clock(np.array(since_1970 / pd.Timedelta(seconds=1), np.float64), "ISO 8601")
     # Whether 01/02 is in January makes no difference to a drive, so any other date is left aside.
     parts = column.str.extract(_TIME_OF_DAY)
     hours, minutes, seconds = (text.numbers(parts[part].fillna(""), ".") for part in range(3))

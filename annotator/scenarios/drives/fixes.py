@@ -45,7 +45,7 @@ def in_order(times_s: Floats, xy_m: Floats) -> Fixes:
 
 
 def spans(fixes: Fixes) -> list[Fixes]:
-    """Of two fixes or more, parted by gaps and by jumps too far to mend."""
+    """Parted by gaps and by jumps too far to mend."""
     fixes = _without_outliers(_without_repeats(fixes))
     if len(fixes.times_s) < 2:
         return []
@@ -55,8 +55,7 @@ def spans(fixes: Fixes) -> list[Fixes]:
     jumps_m[is_break] = 0
     xy_m = fixes.xy_m - np.vstack([np.zeros(2), jumps_m.cumsum(axis=0)])
     cuts = np.flatnonzero(is_break) + 1
-    pieces = map(Fixes, np.split(fixes.times_s, cuts), np.split(xy_m, cuts))
-    return [piece for piece in pieces if len(piece.times_s) > 1]
+    return list(map(Fixes, np.split(fixes.times_s, cuts), np.split(xy_m, cuts)))
 
 
 def _without_repeats(fixes: Fixes) -> Fixes:
@@ -79,7 +78,7 @@ def _without_outliers(fixes: Fixes) -> Fixes:
     """Drops the few fixes between a jump and the next jump, gap or end."""
     if len(fixes.times_s) < 2:
         return fixes
-    is_jump = _jumps_m(fixes).any(axis=1)
+    is_jump = np.linalg.norm(_jumps_m(fixes), axis=1) > 0
     is_cut = is_jump | (np.diff(fixes.times_s) > GAP_S)
     piece = np.append(0, is_cut.cumsum())
     jumps = np.pad(is_jump[is_cut], 1)

@@ -24,7 +24,8 @@ def from_degrees(path: Path, latitudes: Floats, longitudes: Floats) -> Floats:
             else "give decimal degrees, or name columns of metres with --columns x=NAME,y=NAME"
         )
         raise LongtailError(
-            f"{path.name}: latitude {latitudes[row]:g} and longitude {longitudes[row]:g} are not on Earth; {cause}."
+            f"{path.name}: latitude {latitudes[row]:g} and longitude {longitudes[row]:g} "
+            f"are not on Earth; {cause}."
         )
     has_fix &= is_on_earth
     xy_m = np.full((len(latitudes), 2), np.nan)

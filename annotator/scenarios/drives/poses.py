@@ -30,7 +30,7 @@ class PoseLog:
 
 
 def read(path: Path, times: Path | None = None, columns: Mapping[str, str] | None = None) -> PoseLog:
-    """`times` serves a log that has none. `columns` maps time, x, y, latitude, longitude to the file's names."""
+    """`times` serves a log that has none. `columns` maps our names, such as time and x, to the file's."""
     rows = formats.read(path, columns or {})
     readings = rows.clocks or [_clock_beside(path, rows, times)]
     # Before its first fix, a receiver may not know the time either.
@@ -51,7 +51,7 @@ def read(path: Path, times: Path | None = None, columns: Mapping[str, str] | Non
     found = fixes.in_order(elapsed_s if taken_s is None else taken_s, xy_m)
     _check_speed(path, rows, found, timing)
     spans = fixes.spans(found) if len(found.times_s) > 1 else []
-    if not spans:
+    if all(len(span.times_s) < 2 for span in spans):
         raise LongtailError(
             f"{path.name}: no two poses are within {GAP_S} s of each other ({timing}); "
             "record at 1 Hz or more, or state the time's unit, as in --columns time=NAME[ms]."
@@ -102,8 +102,8 @@ def _check_times(path: Path, elapsed_s: Floats, unit: str) -> None:
     against_s = steps_s * (-1 if (steps_s > 0).sum() > (steps_s < 0).sum() else 1)
     if (against_s > 0).sum() > 0.2 * len(steps_s) or against_s.max() > GAP_S:
         raise LongtailError(
-            f"{path.name}: the time turns back at pose {(against_s > min(GAP_S, against_s.max() / 2)).argmax() + 2}; "
-            "sort one drive's rows by time, or if columns are swapped, name it with --columns time=NAME."
+            f"{path.name}: the time turns back, most of all at pose {against_s.argmax() + 2}; keep one "
+            "drive's rows in order or, if columns are swapped, name the right one with --columns time=NAME."
         )
     if elapsed_s.max() > MAX_DURATION_S:
         raise LongtailError(

@@ -2,25 +2,32 @@
 
 import numpy as np
 from scipy.linalg import solveh_banded
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from annotator.driving.kinematics import Floats
 from annotator.driving.routes import ROUTE_STEP_S, Route
 from annotator.scenarios.drives.fixes import Fixes
 
-# By the fixes' scatter: the time that the fit averages over, and the speed that cannot be told from standing.
-_SCATTER_M = (0.02, 0.08, 0.5, 3.0)
+# By the fixes' scatter: the time that the fit averages over, the speed that cannot be told from standing,
+# and the swell of speed that cannot be told from a receiver's wandering.
+_SCATTER_M = (0.02, 0.06, 0.5, 3.0)
 _SMOOTHING_S = (0.1, 0.7, 0.9, 1.5)
 _STANDING_MPS = (0.02, 0.5, 0.7, 1.2)
+_WANDER_MPS = (0.0, 1.0, 1.0, 1.5)
 
 _PROBE_S = 0.3
+_WANDER_S = 3.0
+_CRUISING_MPS = 3.0
 _MOST_EXTRAPOLATED_S = 1.5
 
 
 def route_through(spans: list[Fixes], duration_s: float) -> Route:
     """From time 0 to the duration, with a gap between each span and the next."""
     scatter = np.log(max(_scatter_m(spans), _SCATTER_M[0]))
-    smoothing_s = float(np.interp(scatter, np.log(_SCATTER_M), _SMOOTHING_S))
-    standing_mps = float(np.interp(scatter, np.log(_SCATTER_M), _STANDING_MPS))
+    smoothing_s, standing_mps, wander_mps = (
+        float(np.interp(scatter, np.log(_SCATTER_M), by_scatter))
+        for by_scatter in (_SMOOTHING_S, _STANDING_MPS, _WANDER_MPS)
+    )
     xy_m = np.full((_index(duration_s, np.floor) + 1, 2), np.nan)
     free = 0
     for span in spans:
@@ -28,10 +35,14 @@ def route_through(spans: list[Fixes], duration_s: float) -> Route:
         first = 0 if span is spans[0] and start_s <= _MOST_EXTRAPOLATED_S else _index(start_s, np.ceil)
         reaches_end = span is spans[-1] and duration_s - end_s <= _MOST_EXTRAPOLATED_S
         first, last = max(first, free), len(xy_m) - 1 if reaches_end else _index(end_s, np.floor)
-        if first < last:
+        if start_s == end_s:  # a lone fix counts for the distance, and parts two gaps
+            lone = max(min(round(start_s / ROUTE_STEP_S), len(xy_m) - 1), 0)
+            xy_m[lone], free = span.xy_m[0], lone + 2
+        elif first < last:
             grid_s, fitted_m = _fit(span, smoothing_s, first, last)
             skipped = first - round(grid_s[0] / ROUTE_STEP_S)
-            xy_m[first : last + 1] = _stilled(fitted_m[skipped : skipped + last - first + 1], standing_mps)
+            fitted_m = fitted_m[skipped : skipped + last - first + 1]
+            xy_m[first : last + 1] = _calmed(fitted_m, standing_mps, wander_mps)
             free = last + 2
     return Route(xy_m - xy_m[np.isfinite(xy_m[:, 0]).argmax()])
 
@@ -56,7 +67,8 @@ def _fit(span: Fixes, smoothing_s: float, *covered: int) -> tuple[Floats, Floats
     """Times and places on the route's grid: least squares with a penalty on jerk (a Whittaker smoother)."""
     places = span.times_s / ROUTE_STEP_S
     first = min([int(np.floor(places[0])), *covered])
-    grid_s = np.arange(first, max([int(places[-1]) + 1, first + 3, *covered]) + 1) * ROUTE_STEP_S
+    last = max([int(places[-1]) + 1, first + 3, *covered])
+    grid_s = np.arange(first, last + 1, dtype=np.float64) * ROUTE_STEP_S
     count = len(grid_s)
     before, share = (np.floor(places) - first).astype(int), places % 1
     weight = np.median(np.diff(places))  # so that the smoothing does not depend on the rate
@@ -88,8 +100,17 @@ def _at(times_s: Floats, known_s: Floats, xy_m: Floats) -> Floats:
     return np.column_stack([np.interp(times_s, known_s, values) for values in xy_m.T])
 
 
-def _stilled(xy_m: Floats, standing_mps: float) -> Floats:
-    """Without the drift of a standing car. Movement fades in up to twice the standing speed."""
-    steps_m = np.diff(xy_m, axis=0, prepend=xy_m[:1])
-    speeds_mps = np.linalg.norm(steps_m, axis=1, keepdims=True) / ROUTE_STEP_S
-    return np.asarray(xy_m[0] + (steps_m * (speeds_mps / standing_mps - 1).clip(0, 1)).cumsum(axis=0))
+def _calmed(xy_m: Floats, standing_mps: float, wander_mps: float) -> Floats:
+    """The same directions, without the drift of a standing car and the slow swells of a cruising one."""
+    steps_m = np.diff(xy_m, axis=0)
+    fitted_mps = np.linalg.norm(steps_m, axis=1) / ROUTE_STEP_S
+    speeds_mps = fitted_mps * (fitted_mps / standing_mps - 1).clip(0, 1)
+    if wander_mps:
+        reach = round(_WANDER_S / ROUTE_STEP_S)
+        swells_mps = speeds_mps - gaussian_filter1d(speeds_mps, reach, mode="nearest")
+        # Near a large swell the driver is at work, and nothing is taken away.
+        nearby_mps = gaussian_filter1d(maximum_filter1d(abs(swells_mps), 2 * reach), reach / 3)
+        is_wander = (3 - 2 * nearby_mps / wander_mps).clip(0, 1)
+        speeds_mps -= swells_mps * is_wander * (speeds_mps / _CRUISING_MPS - 1).clip(0, 1)
+    steps_m *= (speeds_mps / fitted_mps.clip(1e-9))[:, None]
+    return np.vstack([xy_m[0], xy_m[0] + steps_m.cumsum(axis=0)])

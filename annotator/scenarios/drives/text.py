@@ -74,7 +74,7 @@ def cells(path: Path, separator: str, skipped_lines: int, columns: Sequence[int]
         except ValueError as error:
             raise LongtailError(f"{path.name}: not a regular table ({error}); export it again.") from error
     table = table.set_axis(table.index + skipped_lines + 1).apply(lambda column: column.str.strip())
-    return table[(table != "").any(axis=1)]
+    return pd.DataFrame(table[(table != "").any(axis=1)])
 
 
 def decimal_mark(path: Path, table: pd.DataFrame, separator: str) -> str:

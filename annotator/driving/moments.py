@@ -25,7 +25,7 @@ _LANE_CHANGE_S = (4.0, 5.0, 6.0, 7.0, 8.0)
 _LANE_KEPT_S = 3.0
 _LANE_WIDTH_M = (2.4, 4.8)
 _LANE_MISFIT = 0.11  # of the peak of the heading's swing
-_LANE_MISFIT_IN_BEND = 0.04  # where the road turns more than the car swings, its own kinks look alike
+_LANE_MISFIT_IN_BEND = 0.05  # where the road turns more than the car swings, its own kinks look alike
 
 _HARD_BRAKING_MPS2 = 3.0
 _BRAKING_MPS2 = 1.0

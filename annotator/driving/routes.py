@@ -48,7 +48,9 @@ class Route:
         in_reverse = np.repeat(self._in_reverse(moves, travel_rad), np.diff(moves)[:, 0] + 1)
         facing_rad = np.unwrap(travel_rad[moving] + np.pi * in_reverse)
         latest = np.searchsorted(moving, np.arange(len(travel_rad)), side="right") - 1
-        return np.asarray(facing_rad[latest.clip(0)])
+        # After a gap, as at the start, only the next move tells which way a standing car faces.
+        latest += (latest >= 0) & (self._missing != self._missing[moving[latest]]) & self._is_known
+        return np.asarray(facing_rad.take(latest, mode="clip"))
 
     @property
     def spans_s(self) -> list[tuple[float, float]]:
@@ -76,6 +78,11 @@ class Route:
         return np.asarray(np.isfinite(self.xy_m).all(axis=1))
 
     @cached_property
+    def _missing(self) -> NDArray[np.intp]:
+        """How many samples so far lie in gaps: the same throughout a span."""
+        return (~self._is_known).cumsum()
+
+    @cached_property
     def _velocity_mps(self) -> Floats:
         velocity_mps = np.full(self.xy_m.shape, np.nan)
         for first, last in runs(self._is_known):
@@ -101,9 +108,9 @@ class Route:
         is_fast = np.array([speeds.max() > _FORWARD_MPS for speeds in speeds_mps])
         forward = np.flatnonzero(is_fast | (lengths_m >= min(_FORWARD_M, lengths_m.max())))
         firsts, lasts = np.transpose(moves)
-        missing = (~self._is_known).cumsum()
         turns_back = np.cos(travel_rad[firsts[1:]] - travel_rad[lasts[:-1]]) < np.cos(_REVERSAL_RAD)
-        reversals = np.append(0, turns_back & (missing[firsts[1:]] == missing[lasts[:-1]])).cumsum()
+        is_unbroken = self._missing[firsts[1:]] == self._missing[lasts[:-1]]
+        reversals = np.append(0, turns_back & is_unbroken).cumsum()
         latest = np.searchsorted(forward, np.arange(len(moves)), side="right") - 1
         return np.asarray((reversals - reversals[forward[latest.clip(0)]]) % 2 == 1)
 

@@ -30,11 +30,13 @@ def from_degrees(path: Path, latitudes: Floats, longitudes: Floats) -> Floats:
     has_fix &= is_on_earth
     xy_m = np.full((len(latitudes), 2), np.nan)
     if has_fix.any():
-        latitudes, longitudes = latitudes[has_fix], longitudes[has_fix]
-        east_m, north_m, _ = pymap3d.geodetic2enu(
-            latitudes[1:], longitudes[1:], 0, latitudes[:-1], longitudes[:-1], 0
+        places = np.array([latitudes[has_fix], longitudes[has_fix]])
+        there, back = (
+            np.column_stack(pymap3d.geodetic2enu(*end, 0, *start, 0)[:2])
+            for start, end in ((places[:, :-1], places[:, 1:]), (places[:, 1:], places[:, :-1]))
         )
-        xy_m[has_fix] = np.vstack([np.zeros(2), np.column_stack([east_m, north_m]).cumsum(axis=0)])
+        # Measured from both ends, the steps to a far outlier and back cancel out.
+        xy_m[has_fix] = np.vstack([np.zeros(2), (there - back).cumsum(axis=0) / 2])
     return xy_m
 
 

@@ -116,7 +116,10 @@ def find(path: Path, lines: Sequence[str], named: Mapping[str, str]) -> Header:
     for ours in (east, north):
         if sum(column.name == found[ours][0].name for column in found[ours]) > 1:
             raise LongtailError(f"{path.name}: two columns are called {found[ours][0].name}; rename one.")
-    return Header(number, separator, found["time"], found[east][0], found[north][0], east == "longitude")
+    others = [column for column in _columns(names, "time", {}) if column not in found["time"]]
+    return Header(
+        number, separator, found["time"] + others, found[east][0], found[north][0], east == "longitude"
+    )
 
 
 def _columns(names: Sequence[str], ours: str, named: Mapping[str, str]) -> list[Column]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from annotator.driving.kinematics import KMH_PER_MPS, Floats
 from annotator.driving.routes import Route
-from annotator.scenarios.drives import clocks, fixes, formats, smoothing
+from annotator.scenarios.drives import clocks, fixes, formats, headers, smoothing
 from annotator.scenarios.drives.clocks import Clock
 from annotator.scenarios.drives.fixes import GAP_S, Fixes
 from store.errors import LongtailError
@@ -16,8 +16,9 @@ from store.errors import LongtailError
 MAX_DURATION_S = clocks.DAY_S
 MAX_SPEED_MPS = 90.0
 
+_SHORTEST_S = 5.0
 _CRAWL_MPS = 0.2
-_USUAL_TOP_MPS = (4.0, 45.0)
+_USUAL_MPS = (4.0, 45.0)
 _METRES_PER_DEGREE = 111_000
 
 
@@ -82,11 +83,11 @@ def _clock_beside(path: Path, rows: formats.Rows, times: Path | None) -> Clock:
 
 def _likeliest(readings: list[Clock], xy_m: Floats) -> Clock:
     """Steps of 1 can be seconds or milliseconds; then the speed decides."""
-    if len(readings) > 1:
-        for reading in readings:
-            found = fixes.in_order(reading.times_s, xy_m)
-            is_dense = len(found.times_s) > 1 and np.median(np.diff(found.times_s)) <= GAP_S
-            if is_dense and np.ptp(found.times_s) > 5 and _CRAWL_MPS < _top_speed_mps(found) <= MAX_SPEED_MPS:
+    for reading in readings if len(readings) > 1 else []:
+        found = fixes.in_order(reading.times_s, xy_m)
+        if np.ptp(found.times_s) > _SHORTEST_S and np.median(np.diff(found.times_s)) <= GAP_S:
+            brisk_mps, top_mps = _speeds_mps(found)
+            if top_mps > _CRAWL_MPS and brisk_mps <= MAX_SPEED_MPS:
                 return reading
     return readings[0]
 
@@ -112,43 +113,39 @@ def _check_times(path: Path, elapsed_s: Floats, unit: str) -> None:
         )
 
 
-def _top_speed_mps(found: Fixes) -> float:
-    """Over steps of about a second, and short of the very fastest, so that outliers do not count."""
-    if len(found.times_s) < 2:
-        return 0.0
-    step_s = min(1.0, np.ptp(found.times_s) / 30)
+def _speeds_mps(found: Fixes) -> tuple[float, float]:
+    """Over steps of about a second: a brisk speed, which outliers do not raise, and the highest."""
     new = found.only(found.is_new)
+    if len(new.times_s) < 2:
+        return 0, 0
+    step_s = min(1.0, np.ptp(new.times_s) / 30)
     sparse = new.only(np.unique(new.times_s // step_s, return_index=True)[1])
     speeds_mps = np.linalg.norm(np.diff(sparse.xy_m, axis=0), axis=1) / np.diff(sparse.times_s)
-    return float(np.percentile(speeds_mps, 90, method="lower")) if len(speeds_mps) else 0.0
+    return float(np.percentile(speeds_mps, 90, method="lower")), float(speeds_mps.max())
 
 
 def _check_speed(path: Path, rows: formats.Rows, found: Fixes, timing: str) -> None:
-    top_mps = _top_speed_mps(found)
+    brisk_mps, top_mps = _speeds_mps(found)
     steps_m = np.linalg.norm(np.diff(found.xy_m, axis=0), axis=1)
     # A parked car is slow too, but its jitter leads nowhere.
     is_steady = np.count_nonzero(steps_m) >= 10 and np.ptp(found.xy_m, axis=0).max() > 0.2 * steps_m.sum()
-    crawls = (
-        top_mps < _CRAWL_MPS
-        and is_steady
-        and np.ptp(found.xy_m, axis=0).max() < _CRAWL_MPS * np.ptp(found.times_s)
-    )
-    if top_mps <= MAX_SPEED_MPS and not crawls:
+    crawls = top_mps < _CRAWL_MPS and is_steady
+    if brisk_mps <= MAX_SPEED_MPS and not crawls:
         return
     fix = "state the time's unit, as in --columns time=NAME[ms], or name the right columns there"
     cause = f"the time's unit is wrong ({timing}), or columns are swapped"
     if not rows.in_degrees:
-        if abs(found.xy_m).max() <= 180 and 1 < top_mps * _METRES_PER_DEGREE < 2 * MAX_SPEED_MPS:
+        if abs(found.xy_m).max() <= 180 and 1 < brisk_mps * _METRES_PER_DEGREE < 2 * MAX_SPEED_MPS:
             cause, fix = (
                 "the positions look like degrees",
                 "name them with --columns latitude=NAME,longitude=NAME",
             )
-        for unit, metres in {"ft": 0.3048, "cm": 0.01, "mm": 0.001, "km": 1000}.items():
-            if _USUAL_TOP_MPS[0] <= top_mps * metres <= _USUAL_TOP_MPS[1]:
+        for unit, metres in headers.METRES.items():
+            if _USUAL_MPS[0] <= brisk_mps * metres <= _USUAL_MPS[1]:
                 cause = f"the positions may be in {unit}, or {cause}"
                 fix = f"state the units, as in --columns x=NAME[{unit}],y=NAME[{unit}],time=NAME[s]"
                 break
     if rows.format != "CSV":
         fix = "give times in seconds and positions in " + ("degrees" if rows.in_degrees else "metres")
-    speed = f"only {top_mps * KMH_PER_MPS:.2g}" if crawls else f"{top_mps * KMH_PER_MPS:,.0f}"
+    speed = f"only {brisk_mps * KMH_PER_MPS:.2g}" if crawls else f"{brisk_mps * KMH_PER_MPS:,.0f}"
     raise LongtailError(f"{path.name}: a speed of {speed} km/h is implausible: {cause}; {fix}.")

@@ -97,8 +97,9 @@ def decimal_mark(path: Path, table: pd.DataFrame, separator: str) -> str:
 def numbers(column: "pd.Series[str]", decimal: str) -> Floats:
     """NaN where a cell holds none."""
     thousands = "." if decimal == "," else ","
+    column = column.str.normalize("NFKC")
     for pattern, plain in (
-        (f"[{thousands}' \xa0\u202f](\\d{{3}})\\b", r"\1"),
+        (f"[{thousands}' ](\\d{{3}})\\b", r"\1"),
         (f"[{thousands}]", "?"),
         (",", "."),
         ("−", "-"),

@@ -63,3 +63,9 @@ def test_a_reversing_car_faces_forward(speeds):
 
 def test_a_car_that_never_moves_has_a_frame_too():
     assert not driven(0).around(10).any()
+
+
+def test_a_car_that_stands_after_a_gap_faces_the_way_it_leaves():
+    route = driven(ramp((20, 10), (25, 0), (40, 0), (45, 10)), ramp((20, 0), (24, 90)))
+    route.xy_m[190:300] = np.nan
+    assert np.degrees(route.heading_rad[[180, 350]]) == pytest.approx([0, 90])

@@ -153,7 +153,7 @@ def test_a_left_bend_stays_left_in_any_tum_axes(read, header, axes, xyz_m, turn)
 def test_rows_without_a_fix_keep_their_time(read):
     latitudes, longitudes = LATITUDES.copy(), LONGITUDES.copy()
     latitudes[[0, 50, 51]] = longitudes[[0, 50, 51]] = 0
-    latitudes[100] = np.nan
+    latitudes[100], longitudes[150] = np.nan, 9
     log = read(csv(time=TIMES_S + 7, lat=latitudes, lon=longitudes))
     assert_is_the_bend(log)
     assert log.times_s == pytest.approx(TIMES_S + 7)
@@ -163,7 +163,7 @@ def test_rows_without_a_fix_keep_their_time(read):
     ("content", "message"),
     [
         ("", "is empty"),
-        ("time,x,y\n", "no rows|fewer than two rows"),
+        ("time,x,y\n", "fewer than two rows"),
         ("time,x,y\n0,0,0\n", "fewer than two rows"),
         (csv().encode("utf-16"), "save it as CSV UTF-8"),
         (csv(x=X_M, y=Y_M, yaw=0), "no time column among x, y, yaw; name one with --columns time=NAME"),
@@ -218,3 +218,17 @@ def test_too_large_a_log_is_refused(read, monkeypatch, module, limit, content):
     monkeypatch.setattr(module, limit, 100)
     with pytest.raises(LongtailError, match="split it"):
         read(content)
+
+
+def test_a_long_wait_before_a_short_drive_is_plausible(read):
+    times_s = np.arange(6000) / 10
+    x_m = 5 * (times_s - 590).clip(0) + np.random.default_rng(0).normal(0, 0.001, 6000)
+    assert read(csv(time=times_s, x=x_m, y=0)).route.distance_m == pytest.approx(49.5, abs=0.2)
+
+
+@pytest.mark.parametrize("columns", [{}, {"time": "millis"}])
+def test_fixes_that_were_logged_late_are_dated_by_the_receiver(read, columns):
+    fix = np.arange(1005) // 5
+    logged_s = np.arange(1005) / 50 + np.interp(TIMES_S[fix], [0, 8, 19], [0, 3, 0])
+    log = read(csv(time=120_000_000 + 100 * fix, millis=logged_s * 1000, x=X_M[fix], y=Y_M[fix]), **columns)
+    assert log.route.speed_mps == pytest.approx(10, abs=0.05)

@@ -89,3 +89,9 @@ def test_a_short_dropout_is_bridged():
     xy_m = TOWN_M.copy()
     xy_m[2050:2150] = np.nan
     assert smoothed(xy_m).xy_m == pytest.approx(TOWN_M[::5] - TOWN_M[0], abs=0.05)
+
+
+@pytest.mark.parametrize(("rate_hz", "noise_m"), [(1, 0), (10, 0.05), (10, 0.3)])
+def test_a_lane_change_survives(rate_hz, noise_m):
+    route = smoothed(received(driven([(0, 25)], [(20, 0), (22.5, 3.2), (25, 0)]), rate_hz, noise_m))
+    assert [moment.instruction for moment in moments.find(route, [(4, 55)])] == ["use left lane"]

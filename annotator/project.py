@@ -27,7 +27,7 @@ class Project:
             if not create:
                 raise LongtailError(
                     f"{folder}: no project here. Name one with --project (the demo's is longtail-demo), "
-                    "or make one with `longtail import` or `longtail demo`."
+                    "or make one with `longtail import`, `longtail drive add` or `longtail demo`."
                 )
             folder.mkdir(parents=True, exist_ok=True)
             settings_file.write_text(settings.TEMPLATE, "utf-8")

@@ -100,7 +100,7 @@ def main() -> None:
             for part, times in times_ms.items():
                 report(f"key to the next scenario, {part}", times)
             time_drag(page, "top view", pixel(page, 25, 3))
-            box = page.locator(".front canvas").bounding_box()
+            box = page.locator(".large canvas").bounding_box()
             time_drag(page, "camera", (box["x"] + box["width"] / 2, box["y"] + 0.58 * box["height"]))
 
 

@@ -12,9 +12,10 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 from annotator.project import Project
-from annotator.work import releases
+from annotator.work import playback, releases
 from tests.support import samples
 from tests.support.browsing import drag, fake_microphone, launch, type_answer, visit
+from tests.support.driven import frames_of
 from tests.support.running import longtail, serving
 
 PICTURES = Path(__file__).with_name("pictures")
@@ -59,6 +60,31 @@ def main() -> None:
             page.locator(".score canvas[data-road]").wait_for()
             page.wait_for_timeout(1000)
             page.screenshot(path=PICTURES / "score.jpg", quality=88)
+
+            page.get_by_role("link", name="Scenarios").click()
+            page.get_by_text("7 of 7 scenarios").wait_for()
+            page.wait_for_timeout(1000)
+            page.get_by_test_id("stDataFrame").click(position={"x": 16, "y": 150})
+            page.wait_for_timeout(1000)
+            page.screenshot(path=PICTURES / "scenarios.jpg", quality=88)
+
+        with serving(synthetic_drive(project)) as server:
+            visit(page, f"{server.url}/scenarios")
+            page.wait_for_timeout(1500)
+            page.screenshot(path=PICTURES / "drive.jpg", quality=88)
+
+
+def synthetic_drive(demo: Path) -> Path:
+    """A project with one of the demo's scenarios as a drive."""
+    project, images, poses = (demo.with_name(name) for name in ("own", "images", "poses.csv"))
+    images.mkdir()
+    for index, frame in enumerate(frames_of(Project.open(demo), "demo-2")):
+        (images / f"{index}.jpg").write_bytes(frame)
+    rows = np.column_stack([np.arange(46) / 5, playback.playback(Project.open(demo), "demo-2")["xy_m"]])
+    np.savetxt(poses, rows, delimiter=",", header="time,x,y", comments="")
+    sources = "--poses", poses, "--camera", f"front={images}", "--fov", 72, "--height", 1.7
+    longtail("--project", project, "drive", "add", "synthetic", *sources)
+    return project
 
 
 def slow_predictions(project: Path) -> Path:

@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, and_, exists, or_
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
-from store import answers, changes, takes
+from store import answers, changes, scenarios, takes
 from store.tables import ActionChange, Answer, Chunk, Scenario, Skip, Take
 from store.vocabulary import QUESTION_NUMBERS, AnswerOrigin, Language, TakeState
 
@@ -51,7 +51,9 @@ def to_check(session: Session, author_id: int, language: Language) -> list[Loose
     """Takes that gave no text, and doubtful transcripts. The newest come first, being best remembered."""
 
     def own(table: type[Take | Answer], take_id: Any, *conditions: Any) -> list[Any]:
-        query = select(table.created_at, table.scenario_id, table.number, take_id)
+        query = select(table.created_at, table.scenario_id, table.number, take_id).where(
+            exists().where(col(Scenario.id) == table.scenario_id, scenarios.IS_INCLUDED)
+        )
         return list(
             session.exec(query.where(table.author_id == author_id, table.language == language, *conditions))
         )

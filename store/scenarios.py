@@ -6,10 +6,21 @@ from sqlalchemy import ColumnElement, exists, func
 from sqlmodel import Session, col, select
 
 from store.errors import LongtailError
-from store.tables import ActionChange, Answer, Clip, Scenario, ScenarioAction, Take
+from store.tables import (
+    ActionChange,
+    Answer,
+    Clip,
+    Draft,
+    Reference,
+    Scenario,
+    ScenarioAction,
+    ScenarioEdit,
+    Take,
+)
 from store.vocabulary import Action, Camera, ChangeState, Split
 
 HAS_FUTURE = col(Scenario.future).is_not(None)
+IS_INCLUDED = col(Scenario.exclusion).is_(None)
 
 
 def get(session: Session, scenario_id: str) -> Scenario:
@@ -25,18 +36,39 @@ def count(session: Session, *conditions: ColumnElement[bool]) -> int:
 
 
 def titles(session: Session) -> dict[str, str]:
-    """Every id, in order, with its instruction."""
-    return dict(session.exec(select(Scenario.id, Scenario.instruction).order_by(Scenario.id)).all())
+    """Every id but the excluded, in order, with its instruction."""
+    query = select(Scenario.id, Scenario.instruction).where(IS_INCLUDED)
+    return dict(session.exec(query.order_by(Scenario.id)).all())
 
 
 def splits(session: Session) -> dict[str, Split]:
-    """By id."""
-    return dict(session.exec(select(Scenario.id, col(Scenario.split))).all())
+    """By id, without the excluded."""
+    return dict(session.exec(select(Scenario.id, col(Scenario.split)).where(IS_INCLUDED)).all())
 
 
 def past_frames(session: Session) -> Iterable[tuple[str, Camera, list[str]]]:
     """Of every clip, after its scenario's id."""
     return session.exec(select(Clip.scenario_id, col(Clip.camera), col(Clip.past)))
+
+
+def frame_names(session: Session) -> set[str]:
+    """Of every clip."""
+    return {
+        name for past, future in session.exec(select(Clip.past, Clip.future)) for name in (*past, *future)
+    }
+
+
+def has_work(session: Session, scenario_id: str) -> bool:
+    return any(
+        session.exec(select(exists().where(col(table.scenario_id) == scenario_id))).one()
+        for table in (Answer, Take, Reference, ActionChange, Draft)
+    )
+
+
+def was_moved(session: Session, scenario_id: str) -> bool:
+    """To another split, by a person."""
+    edits = session.exec(select(ScenarioEdit.after).where(ScenarioEdit.scenario_id == scenario_id))
+    return any("split" in after for after in edits)
 
 
 def ids_with_frames(session: Session) -> set[str]:
@@ -50,6 +82,11 @@ def first_after(session: Session, after_id: str | None, *conditions: ColumnEleme
         return session.exec(query).first()
     later = session.exec(query.where(Scenario.id > after_id)).first()
     return later or session.exec(query.where(Scenario.id < after_id)).first()
+
+
+def refuse_mixing(session: Session, *, is_synthetic_source: bool) -> None:
+    if is_synthetic(session) not in (None, is_synthetic_source):
+        raise LongtailError("synthetic and real scenarios never share a project; name another with --project")
 
 
 def is_synthetic(session: Session) -> bool | None:

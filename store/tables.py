@@ -83,7 +83,61 @@ class Scenario(SQLModel, table=True):
     future: Points | None = _json(default=None)  # the driven path; None where it is withheld
     rig: dict[str, Any] = _json()
     source: Source = _json()
+    translations: dict[str, str] | None = _json(default=None)  # of the instruction, by language
+    exclusion: str | None = None  # why it is neither worked on nor released
     created_at: datetime = Field(default_factory=now)
+
+    def instruction_in(self, language: Language) -> str:
+        return (self.translations or {}).get(language, self.instruction)
+
+
+class ScenarioEdit(SQLModel, table=True):
+    """The fields of a scenario that someone changed, as they were and as they became."""
+
+    __tablename__ = "scenario_edit"
+
+    id: int = Field(default=None, primary_key=True)
+    scenario_id: str = Field(foreign_key="scenario.id", index=True)
+    before: dict[str, Any] = _json()
+    after: dict[str, Any] = _json()
+    author_id: int = Field(foreign_key="person.id")
+    created_at: datetime = Field(default_factory=now)
+
+
+class Drive(SQLModel, table=True):
+    """Someone's own recording, from which scenarios are cut."""
+
+    name: str = Field(primary_key=True)
+    route: bytes  # little-endian doubles: x and y every 0.1 s from the first pose, NaN in a gap
+    fingerprint: str  # of the route
+    poses: str  # what was understood of the log
+    rig: dict[str, Any] = _json()
+    lens: dict[str, float] | None = _json(default=None)  # what the rig was made from, if not a file
+    source: Source = _json()
+    is_cleared: bool = False  # for publication
+    revision: int = 0  # counts changes, so that a cut notices one that came while it decoded
+    created_at: datetime = Field(default_factory=now)
+
+
+class Reel(SQLModel, table=True):
+    """One camera's video or folder in a drive."""
+
+    drive_name: str = Field(primary_key=True, foreign_key="drive.name")
+    camera: Camera = _word(Camera, primary_key=True)
+    footage: bytes
+    fingerprint: str  # of the footage that was first added
+    times: bytes  # little-endian doubles: each frame's seconds from the first
+    offset_s: float  # of the first frame after the first pose
+
+
+class Cut(SQLModel, table=True):
+    """Where in a drive a scenario lies."""
+
+    scenario_id: str = Field(primary_key=True, foreign_key="scenario.id")
+    drive_name: str = Field(foreign_key="drive.name", index=True)
+    at_s: float  # t0, from the main camera's first frame
+    pose_s: float  # t0, from the first pose
+    indices: dict[str, list[int]] = _json()  # of each camera's frames in its footage
 
 
 class Clip(SQLModel, table=True):

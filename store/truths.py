@@ -21,6 +21,7 @@ class Truth(NamedTuple):
     past_m: NDArray[np.float64]
     references_m: dict[Category, NDArray[np.float64]]  # with the driven path
     is_driven: bool
+    is_excluded: bool
 
 
 def of_all(session: Session) -> dict[str, Truth]:
@@ -30,6 +31,7 @@ def of_all(session: Session) -> dict[str, Truth]:
         Scenario.id,
         Scenario.split,
         Scenario.types,
+        Scenario.exclusion,
         *map(_text, (Scenario.past, Scenario.future)),
     ]
     truths = {
@@ -39,8 +41,11 @@ def of_all(session: Session) -> dict[str, Truth]:
             _points(past),
             {Category.EXPERT_LIKE: _points(future)} if future else {},
             bool(future),
+            exclusion is not None,
         )
-        for id_, split, types, past, future in connection.execute(sa.select(*columns).order_by(Scenario.id))
+        for id_, split, types, exclusion, past, future in connection.execute(
+            sa.select(*columns).order_by(Scenario.id)
+        )
     }
     stored = sa.select(col(Reference.scenario_id), col(Reference.category), _text(Reference.waypoints))
     for scenario_id, category, waypoints in connection.execute(stored.where(IS_CURRENT)):

@@ -36,6 +36,14 @@ class ScenarioType(StrEnum):
     SNOW = "6 snow & wintry mix"
 
 
+class ScenarioState(StrEnum):
+    NEEDS_ANSWERS = "needs_answers"  # has no complete trace in any language
+    NEEDS_REFERENCES = "needs_references"
+    DONE = "done"
+    WITHHELD = "withheld"  # has no future to work on
+    EXCLUDED = "excluded"
+
+
 class Category(StrEnum):
     EXPERT_LIKE = "expert_like"
     WRONG_SPEED = "wrong_speed"

@@ -20,7 +20,7 @@ _VERSION = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(_FOLDER.
 MODULES = Mount(f"/browser/{_VERSION}", StaticFiles(directory=_FOLDER))
 
 _STYLE = "".join(
-    (_FOLDER / part / "style.css").read_text("utf-8") for part in ("", "player", "answer", "draw")
+    (_FOLDER / part / "style.css").read_text("utf-8") for part in ("", "player", "answer", "draw", "drive")
 )
 # Streamlit runs this from a blob URL, where a static import would fail.
 _LOADER = f"""

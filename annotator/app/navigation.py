@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from annotator.app.screens import answer, draw, release, score, welcome
+from annotator.app.screens import answer, draw, release, scenarios, score, welcome
 from annotator.app.text import as_text
 from annotator.project import Project
 from annotator.work import projects
@@ -31,6 +31,7 @@ def run(project: Project) -> None:
     pages = [
         page(answer.show, "Answer"),
         page(draw.show, "Draw"),
+        st.Page(lambda: scenarios.show(project), title="Scenarios", url_path="scenarios"),
         page(score.show, "Score"),
         page(release.show, "Release"),
     ]

@@ -1,15 +1,12 @@
 """The browser's way to the verbs. What must not be lost comes here, since Streamlit can drop a trigger."""
 
-from collections.abc import Callable
-from typing import Annotated, Any, TypeVar
+from typing import Annotated
 
-from pydantic import BaseModel, Field, ValidationError
-from sqlalchemy.exc import OperationalError
-from starlette.concurrency import run_in_threadpool
-from starlette.requests import ClientDisconnect, Request
-from starlette.responses import FileResponse, JSONResponse, Response
+from pydantic import BaseModel, Field
+from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
+from annotator.app.routing import route
 from annotator.project import Project
 from annotator.scenarios import previews
 from annotator.scenarios.mosaic import Area
@@ -28,10 +25,7 @@ from annotator.work import (
     tasks,
 )
 from annotator.work.asking import Slot
-from store.errors import LongtailError, first_cause
 from store.vocabulary import Category, Language, SkipReason
-
-MAX_BODY_BYTES = 16_000_000  # a whole take fits, should a sleeping tab send it at once
 
 TakeId = Annotated[str, Field(pattern=r"^[0-9a-f-]{32,36}$")]
 Count = Annotated[int, Field(ge=0, le=100_000)]
@@ -116,9 +110,6 @@ class Frame(BaseModel):
     name: str
 
 
-Body = TypeVar("Body", bound=BaseModel)
-
-
 def for_project(project: Project) -> list[Route]:
     def road(body: RoadQuery) -> Response:
         return Response(roads.picture(project, body.scenario_id, body.area), media_type="image/jpeg")
@@ -134,69 +125,44 @@ def for_project(project: Project) -> list[Route]:
         return FileResponse(path, headers={"Cache-Control": "private, max-age=31536000, immutable"})
 
     return [
-        _route("GET frames/{width_px}/{name}", Frame, frame),
-        _route(
-            "POST sheet", SheetQuery, lambda b: sheets.sheet(project, b.author, b.scenario_id, b.language)
-        ),
-        _route("POST playback", Task, lambda b: playback.playback(project, b.scenario_id)),
-        _route(
+        route("GET frames/{width_px}/{name}", Frame, frame),
+        route("POST sheet", SheetQuery, lambda b: sheets.sheet(project, b.author, b.scenario_id, b.language)),
+        route("POST playback", Task, lambda b: playback.playback(project, b.scenario_id)),
+        route(
             "POST agenda", SheetQuery, lambda b: tasks.agenda(project, b.author, b.scenario_id, b.language)
         ),
-        _route("POST answers", Typing, lambda b: vars(answers.save(project, b.slot, b.text or "", b.seen))),
-        _route("POST answer-drafts", Typing, lambda b: answers.keep_draft(project, b.slot, b.text, b.seen)),
-        _route("POST confirmations", Confirmation, lambda b: answers.confirm(project, b.author, b.answer_id)),
-        _route("POST skips", Skipping, skip),
-        _route("POST action-changes", ActionChoice, lambda b: actions.change(project, b.slot)),
-        _route("POST takes", TakeStart, lambda b: takes.begin(project, b.slot, b.take_id)),
-        _route(
+        route("POST answers", Typing, lambda b: vars(answers.save(project, b.slot, b.text or "", b.seen))),
+        route("POST answer-drafts", Typing, lambda b: answers.keep_draft(project, b.slot, b.text, b.seen)),
+        route("POST confirmations", Confirmation, lambda b: answers.confirm(project, b.author, b.answer_id)),
+        route("POST skips", Skipping, skip),
+        route("POST action-changes", ActionChoice, lambda b: actions.change(project, b.slot)),
+        route("POST takes", TakeStart, lambda b: takes.begin(project, b.slot, b.take_id)),
+        route(
             "PUT takes/{take_id}/chunks/{sequence}",
             TakeChunk,
             lambda b: takes.add_chunk(project, b.take_id, b.sequence, b.audio),
         ),
-        _route("POST take-ends", TakeEnd, lambda b: takes.end(project, b.take_id, b.chunk_count)),
-        _route("POST take-discards", OneTake, lambda b: takes.discard(project, b.take_id)),
-        _route("GET takes/{take_id}/audio", OneTake, sound),
-        _route("POST road", RoadQuery, road),
-        _route("POST board", Task, lambda b: boards.board(project, b.author, b.scenario_id)),
-        _route("POST sketch", Revision, lambda b: drawing.reopen(project, b.scenario_id, b.reference_id)),
-        _route("POST motion", Drawn, lambda b: feedback.on_reference(project, b.scenario_id, b.sketch)),
-        _route("POST trial", Drawn, lambda b: feedback.on_prediction(project, b.scenario_id, b.sketch)),
-        _route(
+        route("POST take-ends", TakeEnd, lambda b: takes.end(project, b.take_id, b.chunk_count)),
+        route("POST take-discards", OneTake, lambda b: takes.discard(project, b.take_id)),
+        route("GET takes/{take_id}/audio", OneTake, sound),
+        route("POST road", RoadQuery, road),
+        route("POST board", Task, lambda b: boards.board(project, b.author, b.scenario_id)),
+        route("POST sketch", Revision, lambda b: drawing.reopen(project, b.scenario_id, b.reference_id)),
+        route("POST motion", Drawn, lambda b: feedback.on_reference(project, b.scenario_id, b.sketch)),
+        route("POST trial", Drawn, lambda b: feedback.on_prediction(project, b.scenario_id, b.sketch)),
+        route(
             "POST references",
             Drawn,
             lambda b: {"done": drawing.save(project, b.author, b.scenario_id, b.sketch, b.seen_id)},
         ),
-        _route(
+        route(
             "POST reference-deletions",
             Deletion,
             lambda b: {"done": references.delete(project, b.author, b.scenario_id, b.category, b.seen_id)},
         ),
-        _route(
+        route(
             "POST reference-drafts",
             Sketching,
             lambda b: drawing.keep_draft(project, b.author, b.scenario_id, b.sketch),
         ),
     ]
-
-
-def _route(method_and_path: str, shape: type[Body], verb: Callable[[Body], Any]) -> Route:
-    """400 is final, and says why; on 503 the browser tries again."""
-    method, path = method_and_path.split()
-
-    async def endpoint(request: Request) -> Response:
-        try:
-            content = await request.body()
-            if method == "POST":
-                body = shape.model_validate_json(content)
-            else:
-                body = shape.model_validate({**request.path_params, "audio": content})
-            result = await run_in_threadpool(verb, body)
-        except ValidationError as error:
-            return JSONResponse({"problem": first_cause(error)}, 400)
-        except LongtailError as error:
-            return JSONResponse({"problem": str(error)}, 400)
-        except (OperationalError, OSError, ClientDisconnect) as error:
-            return JSONResponse({"problem": str(getattr(error, "orig", error))}, 503)
-        return result if isinstance(result, Response) else JSONResponse(result)
-
-    return Route(f"/api/{path}", endpoint, methods=[method], max_body_size=MAX_BODY_BYTES)

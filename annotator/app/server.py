@@ -14,7 +14,7 @@ from typing import Any
 import streamlit as st
 from starlette.middleware import Middleware
 
-from annotator.app import desk, guard, machine_microphone, navigation, routes
+from annotator.app import desk, drive_routes, guard, machine_microphone, navigation, routes
 from annotator.project import Project
 from annotator.speech.supervisor import running_worker
 from store.errors import LongtailError
@@ -47,9 +47,13 @@ def parts(project: Project, *, open_browser: bool = False) -> dict[str, Any]:
             _announce(open_browser)
             yield
 
+    parts_with_routes = (routes, drive_routes, machine_microphone)
     return {
         "script_path": script,
-        "routes": [*routes.for_project(project), *machine_microphone.for_project(project), desk.MODULES],
+        "routes": [
+            desk.MODULES,
+            *(route for part in parts_with_routes for route in part.for_project(project)),
+        ],
         "middleware": [Middleware(guard.OnlyThisMachine)],
         "lifespan": lifespan,
     }

@@ -7,7 +7,18 @@ from typing import Annotated
 
 import typer
 
-from annotator.cli import annotating, judging, releasing, reviewing, scenarios, serving, speaking, terminal
+from annotator.cli import (
+    annotating,
+    curating,
+    drives,
+    judging,
+    releasing,
+    reviewing,
+    scenarios,
+    serving,
+    speaking,
+    terminal,
+)
 from store.errors import LongtailError
 
 app = typer.Typer(
@@ -20,6 +31,8 @@ app = typer.Typer(
 app.command()(scenarios.demo)
 app.command()(serving.serve)
 app.command("import")(scenarios.import_)
+app.add_typer(drives.app, name="drive")
+app.add_typer(curating.app, name="scenario")
 app.command()(scenarios.status)
 app.command()(annotating.questions)
 app.command()(annotating.answer)

@@ -24,6 +24,10 @@ DOUBTS = {
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 ScenarioId = Annotated[str, typer.Argument(metavar="ID", help="The scenario.")]
 LanguageOption = Annotated[Language, typer.Option("--language", case_sensitive=False)]
+Types = Annotated[
+    list[str] | None,
+    typer.Option("--type", metavar="TYPE", help="By number or a word: 4, intersection, rain…"),
+]
 Author = Annotated[
     str | None, typer.Option("--as", metavar="NAME", help="The author; by default your login name.")
 ]

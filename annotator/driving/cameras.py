@@ -1,10 +1,11 @@
 """Calibrated cameras. The road frame is the ego frame lowered to the road: x forward, y left, z up."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import BaseModel, Field
 
 from annotator.driving.kinematics import T0_INDEX, Floats, Track
 from store.vocabulary import Camera
@@ -38,6 +39,33 @@ class Calibration:
         # Cameras look along +x at t0 by definition, even where the car travels a little to one side.
         heading_rad = track.facing_rad[step] - track.facing_rad[T0_INDEX]
         return self.image_from_road @ car_from_world(track.xy_m[step], heading_rad)
+
+
+class Lens(BaseModel):
+    """A front camera that nobody has calibrated, in four figures."""
+
+    fov_deg: Annotated[float, Field(ge=20, le=170)] = 80  # across the picture
+    height_m: Annotated[float, Field(ge=0.2, le=5)] = 1.4
+    pitch_deg: Annotated[float, Field(ge=-45, le=45)] = 0  # down is positive
+    yaw_deg: Annotated[float, Field(ge=-45, le=45)] = 0  # left is positive
+
+    def rig(self, size_px: tuple[int, int]) -> dict[str, Any]:
+        (width_px, height_px), (pitch, yaw) = size_px, np.radians([self.pitch_deg, self.yaw_deg])
+        focal_px = width_px / 2 / np.tan(np.radians(self.fov_deg / 2))
+        forward = [np.cos(pitch) * np.cos(yaw), np.cos(pitch) * np.sin(yaw), -np.sin(pitch)]
+        right = [np.sin(yaw), -np.cos(yaw), 0]
+        front = {
+            "K": np.round([[focal_px, 0, width_px / 2], [0, focal_px, height_px / 2], [0, 0, 1]], 3).tolist(),
+            "R": np.round([right, np.cross(forward, right), forward], 9).tolist(),
+            "t": [0, 0, 0],
+            "image_size": [width_px, height_px],
+        }
+        return {"height_m": self.height_m, "cameras": {str(Camera.FRONT): front}}
+
+
+def main_camera(cameras: Container[Camera]) -> Camera:
+    """The one that pages show large: the front camera, where there is one."""
+    return next((camera for camera in Camera if camera in cameras), Camera.FRONT)
 
 
 def on_ground(image_from_road: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """Finds the changes of speed and of direction in one clause, each with its degree."""
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -29,7 +29,7 @@ _ALONE = {
 _MORE_OR_LESS = {"lower": -1, "release": -1, "keep": 0, "steady": 0, "raise": 1, "change": None}
 _KEPT_OR_NOT = {"keep": 0, "steady": 0, "follow": 0, "change": None}
 # Nouns, and the level that each verb gives them.
-_WITH_A_VERB = {
+_WITH_A_VERB: dict[str, tuple[str, Mapping[str, int | None]]] = {
     "speed": (SPEED, _MORE_OR_LESS),
     "gas": (SPEED, _MORE_OR_LESS | {"press": 1}),
     "brake": (SPEED, {"press": -1, "release": 1}),

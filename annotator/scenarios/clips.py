@@ -1,13 +1,12 @@
-"""Checks an incoming scenario's frames and writes their files and previews."""
+"""Checks a scenario's frames and writes their files and previews."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from annotator.project import Project
 from annotator.scenarios import previews
-from annotator.scenarios.incoming import Incoming
 from store.errors import LongtailError
 from store.frames import frame_name
 from store.tables import Clip
@@ -24,9 +23,9 @@ class _Frame:
 
 
 def write_files(
-    project: Project, incoming: Incoming, stored: Mapping[Camera, Clip]
-) -> tuple[list[Clip], int]:
-    """Returns the clips of cameras that had none, and how many lost files of stored clips came back.
+    project: Project, images: Mapping[Camera, list[bytes]], stored: Mapping[Camera, Clip]
+) -> tuple[dict[Camera, list[str]], int]:
+    """Returns the frames' names for cameras that had no clip, and how many lost files came back.
 
     Nothing is written unless every new frame decodes.
     """
@@ -47,11 +46,7 @@ def write_files(
         if frame.preview:
             project.previews(previews.width_px(frame.camera)).add(frame.name, frame.preview)
 
-    jobs = [
-        (camera, index, image)
-        for camera, past in incoming.past_frames.items()
-        for index, image in enumerate(past + incoming.future_frames.get(camera, []))
-    ]
+    jobs = [(camera, index, image) for camera in images for index, image in enumerate(images[camera])]
     # Hashing, decoding and writing all release the interpreter's lock.
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         frames = [frame for frame in pool.map(lambda job: check(*job), jobs) if frame]
@@ -59,13 +54,17 @@ def write_files(
     with ThreadPoolExecutor(16) as pool:  # many, so that the disk can merge their syncs
         list(pool.map(write, absent))
 
-    clips = []
-    for camera, past in incoming.past_frames.items():
-        if past and camera not in stored:
-            names = [frame.name for frame in frames if frame.camera is camera]
-            clips.append(
-                Clip(
-                    scenario_id=incoming.id, camera=camera, past=names[: len(past)], future=names[len(past) :]
-                )
-            )
-    return clips, sum(frame.camera in stored for frame in absent)
+    names = {
+        camera: [frame.name for frame in frames if frame.camera is camera]
+        for camera in images
+        if images[camera] and camera not in stored
+    }
+    return names, sum(frame.camera in stored for frame in absent)
+
+
+def remove_files(project: Project, names: Iterable[str]) -> None:
+    """With their previews."""
+    widths_px = previews.SMALL_PX, previews.LARGE_PX, previews.ENLARGED_PX
+    for name in names:
+        for folder in (project.frames, *map(project.previews, widths_px)):
+            folder.path(name).unlink(missing_ok=True)

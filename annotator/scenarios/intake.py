@@ -12,7 +12,7 @@ from annotator.scenarios import actions, clips
 from annotator.scenarios.incoming import Incoming
 from store import answers, references, scenarios
 from store.errors import LongtailError
-from store.tables import Answer, Reference, Scenario
+from store.tables import Answer, Clip, Reference, Scenario
 from store.vocabulary import AnswerOrigin, Language, ReferenceOrigin, Split
 
 _SAME_PAST_M = 0.001  # above what 32-bit floats round away
@@ -24,7 +24,9 @@ def add(project: Project, incoming: Incoming) -> Counter[str]:
         _stored_match(session, incoming)
         stored_clips = scenarios.clips(session, incoming.id)
     # The slow part comes before the transaction, so that experts can save meanwhile.
-    new_clips, restored_frames = clips.write_files(project, incoming, stored_clips)
+    pasts = incoming.past_frames
+    images = {camera: past + incoming.future_frames.get(camera, []) for camera, past in pasts.items() if past}
+    new_names, restored_frames = clips.write_files(project, images, stored_clips)
 
     added = Counter(frames=restored_frames)
     with project.database.writing() as session:
@@ -37,21 +39,27 @@ def add(project: Project, incoming: Incoming) -> Counter[str]:
         if scenario.future is None and incoming.future:
             scenario.future = incoming.future
             added["futures"] = 1
-        for clip in new_clips:
-            session.merge(clip)
-            added["frames"] += len(clip.past) + len(clip.future)
+        for camera, names in new_names.items():
+            t0_end = len(pasts[camera])
+            session.merge(
+                Clip(scenario_id=scenario.id, camera=camera, past=names[:t0_end], future=names[t0_end:])
+            )
+            added["frames"] += len(names)
         added["references"] = _add_references(session, incoming)
         added += _add_traces(session, scenario, incoming, project.settings.thresholds)
     return +added
 
 
 def _stored_match(session: Session, incoming: Incoming) -> Scenario | None:
-    if scenarios.is_synthetic(session) not in (None, incoming.source["synthetic"]):
-        raise LongtailError("synthetic and real scenarios never share a project; name another with --project")
+    scenarios.refuse_mixing(session, is_synthetic_source=incoming.source["synthetic"])
     scenario = session.get(Scenario, incoming.id)
     if scenario and not np.allclose(scenario.past, incoming.past, rtol=0, atol=_SAME_PAST_M):
         raise LongtailError("conflict: the project has this id with another past, and keeps its own")
-    if scenario and incoming.split not in (None, scenario.split):
+    if (
+        scenario
+        and incoming.split not in (None, scenario.split)
+        and not scenarios.was_moved(session, scenario.id)
+    ):
         raise LongtailError(
             f"conflict: the project has this id in the {scenario.split} split, and keeps it there"
         )
@@ -105,7 +113,7 @@ def _add_traces(
     asked = {
         (language, question.number): question.text
         for language in traces
-        for question in questions.questions(scenario.instruction, action_of, language)
+        for question in questions.questions(incoming.instruction, action_of, language)
     }
 
     added = Counter(traces_skipped=len(incoming.traces) - len(traces))
@@ -124,7 +132,7 @@ def _add_traces(
                     number=number,
                     author_id=None,
                     question=asked.get((language, number), ""),
-                    instruction=scenario.instruction,
+                    instruction=incoming.instruction,
                     action=action_of.get(number),
                     action_phrase=reason.action_phrase,
                     saw_future=False,

@@ -32,7 +32,7 @@ class Slot:
 
 def list_questions(project: Project, scenario_id: str, language: Language) -> list[questions.Question]:
     with project.database.reading() as session:
-        instruction = scenarios.get(session, scenario_id).instruction
+        instruction = scenarios.get(session, scenario_id).instruction_in(language)
         return questions.questions(instruction, scenarios.actions(session, scenario_id), language)
 
 
@@ -45,7 +45,7 @@ def ask(session: Session, slot: Slot) -> Asked:
     if slot.action and slot.action not in ACTIONS_OF_QUESTION.get(slot.number, ()):
         raise LongtailError(f"Question {slot.number} cannot ask about {slot.action}.")
     action = slot.action or scenarios.actions(session, scenario.id).get(slot.number)
-    question = questions.question(slot.number, scenario.instruction, action, slot.language)
+    question = questions.question(slot.number, scenario.instruction_in(slot.language), action, slot.language)
     author_id = people.find_or_add(session, slot.author)
     return Asked(
         scenario_id=scenario.id,

@@ -45,7 +45,8 @@ def check(project: Project) -> list[Finding]:
             *_disputed_actions(session, truth_of, project.settings.thresholds),
         ]
     findings += [Finding(id_, *found) for id_, truth in truth_of.items() for found in _of_references(truth)]
-    return sorted(findings, key=lambda finding: finding.scenario_id)
+    included = (finding for finding in findings if not truth_of[finding.scenario_id].is_excluded)
+    return sorted(included, key=lambda finding: finding.scenario_id)
 
 
 def _missing_answers(session: Session, scenario_ids: list[str]) -> Iterator[Finding]:

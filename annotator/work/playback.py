@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from annotator.driving.cameras import Calibration, on_ground
+from annotator.driving.cameras import Calibration, main_camera, on_ground
 from annotator.driving.kinematics import KMH_PER_MPS, STEP_S, T0_INDEX, Track
 from annotator.project import Project
 from annotator.scenarios import previews
@@ -19,6 +19,7 @@ def playback(project: Project, scenario_id: str) -> dict[str, Any]:
         scenario = scenarios.get(session, scenario_id)
         clips = scenarios.clips(session, scenario_id)
     track = Track.through(scenario.past, scenario.future)
+    main = main_camera(clips)
     unsettled_steps = scenario.source["unsettled_steps"]
     last_filmed = T0_INDEX + max((len(clip.future) for clip in clips.values()), default=0)
     return {
@@ -35,9 +36,10 @@ def playback(project: Project, scenario_id: str) -> dict[str, Any]:
         # Fitted apart, or the smoothing would let question 1 see the future coming.
         "past_curves": _curves(Track.through(scenario.past), unsettled_steps),
         "frames": {camera: frames_by_step(clip, len(track.xy_m)) for camera, clip in clips.items()},
-        "widths_px": {camera: previews.width_px(camera) for camera in clips}
+        "widths_px": {camera: previews.LARGE_PX if camera is main else previews.SMALL_PX for camera in clips}
         | {"enlarged": previews.ENLARGED_PX},
-        **_front_matrices(project, scenario, track, min(last_filmed, len(track.xy_m) - 1)),
+        "main_camera": main,
+        **_matrices(project, scenario, main, track, min(last_filmed, len(track.xy_m) - 1)),
     }
 
 
@@ -56,13 +58,15 @@ def frames_by_step(clip: Clip, step_count: int) -> list[str]:
     return [names[index] for index in indices]
 
 
-def _front_matrices(project: Project, scenario: Scenario, track: Track, last_filmed: int) -> dict[str, Any]:
-    """For each filmed step, from the road at t0 to the front image, and back. None without calibration."""
-    if Camera.FRONT not in scenario.rig["cameras"]:
-        return {"front_from_road": None, "road_from_front": None}
-    front = Calibration.in_rig(scenario.rig, Camera.FRONT, project.settings.rig_height_m)
-    matrices = [front.image_from_road_at(track, step) for step in range(last_filmed + 1)]
+def _matrices(
+    project: Project, scenario: Scenario, camera: Camera, track: Track, last_filmed: int
+) -> dict[str, Any]:
+    """For each filmed step, from the road at t0 to the image, and back. None without calibration."""
+    if camera not in scenario.rig["cameras"]:
+        return {"image_from_road": None, "road_from_image": None}
+    calibration = Calibration.in_rig(scenario.rig, camera, project.settings.rig_height_m)
+    matrices = [calibration.image_from_road_at(track, step) for step in range(last_filmed + 1)]
     return {
-        "front_from_road": np.round(matrices, 6).tolist(),
-        "road_from_front": np.linalg.pinv(list(map(on_ground, matrices))).round(7).tolist(),
+        "image_from_road": np.round(matrices, 6).tolist(),
+        "road_from_image": np.linalg.pinv(list(map(on_ground, matrices))).round(7).tolist(),
     }

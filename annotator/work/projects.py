@@ -27,8 +27,9 @@ def default_author() -> str:
 
 
 def is_empty(project: Project) -> bool:
+    """Of scenarios to work on."""
     with project.database.reading() as session:
-        return scenarios.first_after(session, None) is None
+        return scenarios.first_after(session, None, scenarios.IS_INCLUDED) is None
 
 
 def status(project: Project) -> Status:

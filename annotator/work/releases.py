@@ -11,6 +11,7 @@ from sqlmodel import Session, col, select
 
 from annotator.driving.mms import LABELS
 from annotator.project import Project
+from annotator.work import overlaps
 from exporters import release
 from exporters.rows import Reason, Row, Tally, Trace
 from store import answers, references, scenarios, takes, traces
@@ -23,12 +24,15 @@ WITHHELD_REFERENCES = "references in a withheld split"
 STALE = "stale answers"
 UNCONFIRMED = "doubtful transcripts that nobody has confirmed"
 OTHER_TRACE = "answers beside a fuller or newer trace"
+EXCLUDED = "excluded scenarios"
+REVEALING = "withheld scenarios whose past shows another's future"
 WAITING = "takes waiting for transcription"
 
 
 @dataclass(frozen=True)
 class Summary:
     splits: dict[Split, Tally]  # those that have scenarios
+    scenario_ids: set[str]
     traces: set[traces.TraceKey]
     left_out: Counter[str]
 
@@ -55,14 +59,15 @@ def export(
 ) -> Summary:
     summary, rows = contents(project)
     if not rows:
-        raise LongtailError("This project has no scenarios to export. Bring some in with `longtail import`.")
+        raise LongtailError("This project has no scenarios to export. Import some, or cut some from a drive.")
     for row in rows:
         try:
             _ = row.frame_bytes
         except FileNotFoundError as error:
             raise LongtailError(
                 f"{error.filename}: this frame of scenario {row.scenario_id} is missing. "
-                "Import the scenario again to restore it; nothing was written."
+                "Import the scenario again to restore it, or for a drive run `longtail drive replace`; "
+                "nothing was written."
             ) from error
     mms = {str(category): label.mms for category, label in LABELS.items()}
     try:
@@ -80,10 +85,15 @@ def export(
 def _summarise(session: Session, withheld: frozenset[Split]) -> Summary:
     """Of each scenario and language, one author's trace goes in."""
     split_of = scenarios.splits(session)
+    revealing = overlaps.revealing(session, {id_ for id_, split in split_of.items() if split in withheld})
+    split_of = {id_: split for id_, split in split_of.items() if id_ not in revealing}
+    is_released = scenarios.IS_INCLUDED & col(Scenario.id).not_in(revealing)
     left_out = Counter(
         {
             STALE: answers.count(session, answers.IS_STALE),
             UNCONFIRMED: answers.count(session, answers.IS_UNCONFIRMED, ~answers.IS_STALE),
+            EXCLUDED: scenarios.count(session, ~scenarios.IS_INCLUDED),
+            REVEALING: len(revealing),
             WAITING: takes.count_waiting(session),
         }
     )
@@ -93,7 +103,7 @@ def _summarise(session: Session, withheld: frozenset[Split]) -> Summary:
             tally = Tally(
                 split in withheld,
                 scenario_count,
-                references.count(session, col(Scenario.split) == split),
+                references.count(session, col(Scenario.split) == split, is_released),
                 Counter(),
             )
             if tally.is_withheld:
@@ -103,6 +113,8 @@ def _summarise(session: Session, withheld: frozenset[Split]) -> Summary:
 
     chosen: dict[tuple[str, Language], traces.TraceKey] = {}
     for key, count, _ in sorted(traces.sizes(session), key=lambda size: _merit(*size), reverse=True):
+        if key.scenario_id not in split_of:
+            continue
         tally = tallies[split_of[key.scenario_id]]
         if tally.is_withheld:
             left_out[WITHHELD_ANSWERS] += count
@@ -110,7 +122,7 @@ def _summarise(session: Session, withheld: frozenset[Split]) -> Summary:
             tally.answers[key.language] += count
         else:
             left_out[OTHER_TRACE] += count
-    return Summary(tallies, set(chosen.values()), +left_out)
+    return Summary(tallies, set(split_of), set(chosen.values()), +left_out)
 
 
 def _merit(key: traces.TraceKey, answer_count: int, newest_id: int) -> tuple[int, bool, int]:
@@ -132,6 +144,8 @@ def _rows(session: Session, project: Project, summary: Summary) -> list[Row]:
 
     folder, rows = project.frames, []
     for scenario in session.exec(select(Scenario).order_by(Scenario.id)):
+        if scenario.id not in summary.scenario_ids:
+            continue
         is_withheld = summary.splits[scenario.split].is_withheld
         rows.append(
             Row(

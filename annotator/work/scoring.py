@@ -63,6 +63,7 @@ def score(
         for scenario_id, truth in truth_of.items()
         if truth.split in splits
         and Category.EXPERT_LIKE in truth.references_m
+        and not truth.is_excluded
         and scenario_id not in first_of
     ]
     problems += [
@@ -92,6 +93,8 @@ def _sort_out(
             problem = f"the project has no scenario {scenario_id!r:.80}"
         elif splits and truth.split not in splits:
             continue
+        elif truth.is_excluded:
+            problem = f"scenario {scenario_id} is excluded from the project, and not scored"
         elif Category.EXPERT_LIKE not in truth.references_m:
             problem = f"scenario {scenario_id} cannot be scored, as its future is withheld"
         elif (first := first_of.setdefault(scenario_id, prediction)) is not prediction:

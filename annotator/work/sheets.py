@@ -88,7 +88,7 @@ def sheet(project: Project, author: str, scenario_id: str, language: Language) -
         number = question.number
         answer, is_stale = answer_of.get(number, (None, False))
         if answer and number in wanted:
-            is_stale = answer.question != question.text
+            is_stale = (answer.action, answer.instruction) != (question.action, scenario.instruction)
         own_takes = [take for take in recorded if take.number == number]
         gave_no_text = any(take.id in textless for take in own_takes)
         work = _Work(
@@ -102,7 +102,9 @@ def sheet(project: Project, author: str, scenario_id: str, language: Language) -
         return _card(work) | {"choices": choices, "draft": draft}
 
     return {
-        "questions": list(map(card, questions.questions(scenario.instruction, actions, language))),
+        "questions": list(
+            map(card, questions.questions(scenario.instruction_in(language), actions, language))
+        ),
         "shows_future": bool(answer_of) or any(map(is_ended, recorded)) or any(skip_of),
         "is_withheld": scenario.future is None,
         "is_answered_by_others": len(current) > len(answer_of),

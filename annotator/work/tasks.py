@@ -1,4 +1,4 @@
-"""Picks the scenario to work on next. One whose future is withheld is never offered."""
+"""Picks the scenario to work on next. One that is excluded, or whose future is withheld, is never offered."""
 
 from dataclasses import dataclass, field
 
@@ -9,6 +9,7 @@ from store import answers, loose_ends, people, references, scenarios
 from store.vocabulary import Language
 
 WANTED_REFERENCES = 3  # with the driven path
+_IS_TASK = scenarios.HAS_FUTURE & scenarios.IS_INCLUDED
 
 
 @dataclass(frozen=True)
@@ -20,14 +21,14 @@ class Tasks:
     def next_after(self, scenario_id: str | None) -> str | None:
         with self.project.database.reading() as session:
             return scenarios.first_after(
-                session, scenario_id, scenarios.HAS_FUTURE, ~self.is_done, ~self.is_left_to_others
+                session, scenario_id, _IS_TASK, ~self.is_done, ~self.is_left_to_others
             )
 
     def progress(self) -> tuple[int, int]:
         """Scenarios done, and in all."""
         with self.project.database.reading() as session:
-            done = scenarios.count(session, scenarios.HAS_FUTURE, self.is_done)
-            return done, scenarios.count(session, scenarios.HAS_FUTURE)
+            done = scenarios.count(session, _IS_TASK, self.is_done)
+            return done, scenarios.count(session, _IS_TASK)
 
 
 def to_answer(project: Project, author: str, language: Language) -> Tasks:

@@ -49,7 +49,7 @@ def length_m(waypoints_m):
 
 def in_camera(page, u, v):
     """Where the page shows a point of the front image, given in shares of its width and height."""
-    canvas = page.locator(".front canvas[data-frame]")
+    canvas = page.locator(".large canvas[data-frame]")
     (left, top, width, height), box = json.loads(canvas.get_attribute("data-frame")), canvas.bounding_box()
     return box["x"] + left + u * width, box["y"] + top + v * height
 

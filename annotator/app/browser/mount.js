@@ -8,6 +8,7 @@ import { useWords } from "./words.js";
 const PAGES = {
   answer: () => import("./answer/page.js"),
   draw: () => import("./draw/page.js"),
+  drive: () => import("./drive/page.js"),
   score: () => import("./score/page.js"),
 };
 const YEAR_S = 365 * 24 * 3600;

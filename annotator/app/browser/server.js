@@ -1,6 +1,8 @@
 // Talks to our routes.
 
 const TIMEOUT_MS = 40_000;
+/** For what decodes video. */
+export const PATIENT_MS = 3_600_000;
 
 /** The server's final no, with its reason. */
 export class Refusal extends Error {}
@@ -10,8 +12,8 @@ export function url(path) {
 }
 
 /** One try, for what can simply be asked again. */
-export async function ask(path, body) {
-  return (await request(path, body)).json();
+export async function ask(path, body, timeoutMs) {
+  return (await request(path, body, timeoutMs)).json();
 }
 
 /** @returns {Promise<ImageBitmap>} */
@@ -19,12 +21,25 @@ export async function askPicture(path, body) {
   return createImageBitmap(await (await request(path, body)).blob());
 }
 
-async function request(path, body) {
+/** Runs a job for one value at a time. Of the values that come meanwhile, only the latest follows. */
+export function latestOnly(job) {
+  let waiting = [];
+  let isRunning = false;
+  return async (value) => {
+    waiting = [value];
+    if (isRunning) return;
+    isRunning = true;
+    while (waiting.length) await job(waiting.pop());
+    isRunning = false;
+  };
+}
+
+async function request(path, body, timeoutMs = TIMEOUT_MS) {
   const isAudio = body instanceof Blob;
   const response = await fetch(url(path), {
     method: isAudio ? "PUT" : "POST",
     body: isAudio ? body : JSON.stringify(body),
-    signal: AbortSignal.timeout(TIMEOUT_MS),
+    signal: AbortSignal.timeout(timeoutMs),
   });
   if (response.ok) return response;
   const { problem } = await response.json().catch(() => ({ problem: response.statusText }));

@@ -147,12 +147,14 @@ def fingerprint(sizes_bytes: Sequence[int], places: Iterable[tuple[Path, int]]) 
 
 class ChangedError(LongtailError):
     def __init__(self) -> None:
-        super().__init__("has changed since the drive was added; put the original back")
+        super().__init__(
+            "has changed since the drive was added; put the original back, or use `drive replace`"
+        )
 
 
 class MovedError(LongtailError):
     def __init__(self) -> None:
-        super().__init__("has been moved or deleted since the drive was added; put it back")
+        super().__init__("has been moved or deleted; put it back, or name its place with `drive replace`")
 
 
 class _NamedError(LongtailError):

@@ -146,6 +146,9 @@ def test_every_command_is_documented():
     manual = (CHECKOUT / "docs/commands.md").read_text("utf-8")
     for command in app.registered_commands:
         assert f"| `{command.name or command.callback.__name__}" in manual
+    for group in app.registered_groups:
+        for command in group.typer_instance.registered_commands:
+            assert f"| `{group.name} {command.name or command.callback.__name__}" in manual
 
 
 def test_it_installs_from_a_git_url(install, tmp_path):

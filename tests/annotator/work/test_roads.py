@@ -69,15 +69,15 @@ def test_without_calibration_or_with_lost_frames_it_is_black(project):
         project, "2", drive(), {"cameras": {}}, {Camera.FRONT: [row()["frames_camera_front"][0]["bytes"]]}
     )
     assert [from_above(project, id_, (30, 10), (20, 40)).max() for id_ in "12"] == [0, 0]
-    assert playback.playback(project, "2")["road_from_front"] is None
+    assert playback.playback(project, "2")["road_from_image"] is None
 
 
 def test_a_pixel_leads_back_to_the_place_that_it_shows(project):
     add_marked_road(project, drive(8, 0, 12), [], has_future_frames=True)
     shown = playback.playback(project, "1")
     for step in (5, 20, 35):
-        u, v, depth = np.array(shown["front_from_road"][step]) @ [40, 20, 0, 1]
-        x, y, nearness = np.array(shown["road_from_front"][step]) @ [u / depth, v / depth, 1]
+        u, v, depth = np.array(shown["image_from_road"][step]) @ [40, 20, 0, 1]
+        x, y, nearness = np.array(shown["road_from_image"][step]) @ [u / depth, v / depth, 1]
         assert [x / nearness, y / nearness, nearness] == pytest.approx([40, 20, 1 / depth], rel=1e-3)
 
 

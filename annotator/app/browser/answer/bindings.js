@@ -2,7 +2,6 @@
 
 import { playerBindings } from "../player/player.js";
 import { words } from "../words.js";
-import { CAMERAS } from "./stage.js";
 
 /**
  * @param {import("./flow.js").Flow} flow
@@ -28,6 +27,6 @@ export function bindings(flow, { showGuide, toggleContinuous }) {
     bind("continuous", ["h"], "H", toggleContinuous),
     bind("guide", ["m"], "M", showGuide),
     ...playerBindings(player),
-    bind("enlarge", [..."123456"], "1–6", (key) => player().enlarge(CAMERAS[key - 1])),
+    bind("enlarge", [..."123456"], "1–6", (key) => player().enlarge(flow.visit.stage.cameras[key - 1])),
   ];
 }

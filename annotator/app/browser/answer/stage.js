@@ -1,4 +1,4 @@
-// The Answer page's left side: six cameras, the top view and the timeline.
+// The Answer page's left side: the cameras, the top view and the timeline.
 
 import { CAR, DRIVEN, HIGHLIGHT, PAST } from "../colours.js";
 import { element } from "../dom.js";
@@ -6,10 +6,12 @@ import { Player } from "../player/player.js";
 import { TopView } from "../player/top-view.js";
 
 // Round the back of the car, so that left stays left.
-export const CAMERAS = ["front", "front_left", "rear_left", "rear", "rear_right", "front_right"];
+const CAMERAS = ["front", "front_left", "rear_left", "rear", "rear_right", "front_right"];
 
 export function stage(playback, firstStep, signal) {
   const { xy_m: track, t0 } = playback;
+  const others = CAMERAS.filter((camera) => camera !== playback.main_camera && camera in playback.frames);
+  const cameras = [playback.main_camera, ...others];
   const between = (first, last) => track.slice(first, last + 1);
   const loopColour = () => (player.curve ? HIGHLIGHT : player.loop[1] > t0 ? DRIVEN : PAST);
   const ahead = () => {
@@ -20,7 +22,7 @@ export function stage(playback, firstStep, signal) {
     ];
     return { paths, ghosts: player.isHeld ? [{ ...player.pose, colour: CAR }] : [] };
   };
-  const player = new Player(playback, { cameras: CAMERAS, step: firstStep, drawing: ahead }, signal);
+  const player = new Player(playback, { cameras, step: firstStep, drawing: ahead }, signal);
   const plan = () => ({
     car: player.pose,
     paths: [
@@ -32,15 +34,15 @@ export function stage(playback, firstStep, signal) {
   const top = new TopView(plan, signal);
   player.onStep = top.redraw;
 
-  for (const [index, camera] of CAMERAS.entries()) {
+  for (const [index, camera] of cameras.entries()) {
     player.tiles[camera].onclick = () => player.enlarge(camera);
     player.tiles[camera].querySelector("figcaption").prepend(element("kbd", {}, String(index + 1)));
   }
   const views = element(
     "div.views",
     {},
-    element("div.main", {}, player.tiles.front, top.node),
-    element("div.surround", {}, ...CAMERAS.slice(1).map((camera) => player.tiles[camera])),
+    element("div.main", {}, player.main.node, top.node),
+    element("div.surround", {}, ...others.map((camera) => player.tiles[camera])),
   );
   /** Without a question, it loops the whole scenario. */
   const show = (question, showsFuture) => {
@@ -49,5 +51,5 @@ export function stage(playback, firstStep, signal) {
     const curve = question?.action && (question.number % 2 ? "yaw_rate_dps" : "speed_kmh");
     player.repeat(question?.steps ?? [0, lastStep], lastStep, curve);
   };
-  return { node: element("section.stage", {}, views, player.controls), player, show };
+  return { node: element("section.stage", {}, views, player.controls), player, cameras, show };
 }

@@ -2,8 +2,7 @@
 
 import { reasonOf } from "../notice.js";
 import { send } from "../outbox.js";
-import { ask } from "../server.js";
-import { follower } from "./following.js";
+import { ask, latestOnly } from "../server.js";
 import { Sketchbook } from "./sketchbook.js";
 
 export class Editor {
@@ -17,17 +16,11 @@ export class Editor {
   #task;
   #reference;
   #trial;
-  #follow;
   #followed = null;
   #onChange;
 
   constructor(task, board, onChange) {
     [this.#task, this.board, this.#onChange] = [task, board, onChange];
-    const onMotion = (motion) => {
-      this.motion = motion;
-      onChange();
-    };
-    this.#follow = follower(task, onMotion, this.#complain);
     const onEdit = () => {
       this.message = null;
       this.refresh();
@@ -64,7 +57,8 @@ export class Editor {
   refresh() {
     if (this.book.sketch !== this.#followed) {
       this.#followed = this.book.sketch;
-      this.#follow(this.isTrying ? "trial" : "motion", this.#followed);
+      if (this.book.points.length) this.#follow();
+      else this.motion = null;
     }
     this.#onChange();
   }
@@ -72,7 +66,7 @@ export class Editor {
   /** A trial starts from what has been drawn, if anything, and is never stored. */
   try(isTrying) {
     const drawn = this.#reference.sketch;
-    [this.isTrying, this.#followed, this.message] = [isTrying, null, null];
+    [this.isTrying, this.#followed, this.message, this.motion] = [isTrying, null, null, null];
     if (isTrying && drawn.control_points.length) this.#trial.start({ ...drawn, category: null });
     this.refresh();
   }
@@ -160,6 +154,15 @@ export class Editor {
     [this.isSaving, this.#followed] = [false, null];
     this.refresh();
   }
+
+  #follow = latestOnly(async () => {
+    const { book, isTrying } = this;
+    if (!book.points.length) return;
+    const body = { ...this.#task, sketch: book.sketch };
+    const motion = await ask(isTrying ? "trial" : "motion", body).catch(this.#complain);
+    if (book === this.book && book.points.length) this.motion = motion ?? null;
+    this.#onChange();
+  });
 
   #start = (sketch) => this.book.start(this.isTrying ? { ...sketch, category: null } : sketch);
 

@@ -36,8 +36,8 @@ export function create({ task, playback, board }, component, signal) {
     motion: () => editor.motion,
     speedMps: playback.curves.speed_kmh[playback.t0] / 3.6,
   };
-  for (const view of [top, player.front]) editWithPointer(view, pointing);
-  player.front.canvas.addEventListener("pointerdown", () => player.seek(player.step)); // holds the picture still
+  for (const view of [top, player.main]) editWithPointer(view, pointing);
+  player.main.canvas.addEventListener("pointerdown", () => player.seek(player.step)); // holds the picture still
 
   const acts = {
     goNext: () => component.setTriggerValue("next", true),
@@ -81,7 +81,7 @@ export function create({ task, playback, board }, component, signal) {
     framed = motion;
     // Once a frame, though a move and the answer to the last one both come here.
     cancelAnimationFrame(painting);
-    painting = requestAnimationFrame(() => [top, player.front, speed].map((view) => view.redraw()));
+    painting = requestAnimationFrame(() => [top, player.main, speed].map((view) => view.redraw()));
   }
 
   const row = (label, ...children) => element("div.row", {}, element("span", {}, label), ...children);
@@ -92,7 +92,7 @@ export function create({ task, playback, board }, component, signal) {
     element(
       "section.stage",
       {},
-      player.tiles.front,
+      player.main.node,
       row("Propose", ...Object.values(proposals)),
       element("div.speeds", {}, row("Speed", ...Object.values(presets)), speed.node),
       player.controls,

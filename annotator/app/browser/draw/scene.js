@@ -63,7 +63,11 @@ export function scene(task, playback, shown, signal) {
     };
   }
 
-  const player = new Player(playback, { cameras: ["front"], step: t0, drawing: () => drawing(true) }, signal);
+  const player = new Player(
+    playback,
+    { cameras: [playback.main_camera], step: t0, drawing: () => drawing(true) },
+    signal,
+  );
   player.lastStep = t0 + FUTURE_STEPS;
   player.loop = [0, player.lastStep];
   const past = { points: playback.xy_m.slice(0, t0 + 1), colour: PAST };

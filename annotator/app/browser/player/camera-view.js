@@ -53,6 +53,7 @@ export class CameraView {
       Object.assign(context, { fillStyle: LABEL, font: "13px sans-serif", textAlign: "center" });
       return context.fillText(frame ? words(`player.${frame}`) : "", width / 2, height / 2);
     }
+    this.node.style.setProperty("--shape", (frame.width / frame.height).toFixed(2));
     const scale = Math.min(width / frame.width, height / frame.height);
     const size = [frame.width * scale, frame.height * scale];
     const corner = [(width - size[0]) / 2, (height - size[1]) / 2];

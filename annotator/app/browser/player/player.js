@@ -38,6 +38,7 @@ export class Player {
     this.lastStep = playback.xy_m.length - 1;
     this.loop = [0, this.lastStep];
 
+    const main = playback.main_camera;
     const filmed = cameras.filter((camera) => camera in playback.frames);
     const lists = Object.fromEntries(filmed.map((camera) => [camera, this.#names(camera, camera)]));
     const names = () => filmed.map((camera) => lists[camera][this.#knownStep]);
@@ -49,9 +50,9 @@ export class Player {
       frame: filmed.includes(camera)
         ? sharp(camera) || this.frames.get(lists[camera][this.#knownStep])
         : "absent",
-      ...(camera === "front" && {
-        matrix: playback.front_from_road?.[Math.min(this.step, playback.last_filmed)],
-        inverse: playback.road_from_front?.[Math.min(this.step, playback.last_filmed)],
+      ...(camera === main && {
+        matrix: playback.image_from_road?.[Math.min(this.step, playback.last_filmed)],
+        inverse: playback.road_from_image?.[Math.min(this.step, playback.last_filmed)],
         drawing: drawing(),
       }),
     });
@@ -63,9 +64,10 @@ export class Player {
       signal,
     );
     this.#views = [...views, axis];
-    this.front = views[cameras.indexOf("front")];
+    this.main = views[cameras.indexOf(main)];
+    this.main.node.classList.add("large");
     this.tiles = Object.fromEntries(cameras.map((camera, index) => [camera, views[index].node]));
-    this.tiles.front.append(element("p.about", {}, about(playback)), this.#held);
+    this.main.node.append(element("p.about", {}, about(playback)), this.#held);
     this.controls = element("div.controls", {}, this.#toggle, axis.node, this.#speed);
 
     this.#isReady = () => names().every((name) => this.frames.get(name));

@@ -6,7 +6,11 @@ import { words } from "../words.js";
 import { handle, line, patch, seconds } from "./marks.js";
 import { footprint } from "./shapes.js";
 
-const GRID_STEPS_M = [1, 2, 5, 10, 20, 50, 100];
+const GRID_STEPS_M = [1, 10, 100, 1000, 10_000, 100_000].flatMap((metres) => [
+  metres,
+  2 * metres,
+  5 * metres,
+]);
 const MIN_CELL_PX = 36;
 const ZOOMS_PX_PER_M = [0.5, 120];
 const MAX_SIDE_MARGIN_M = 12;
@@ -25,7 +29,7 @@ export class TopView {
   #backdrop = backdrop();
 
   /**
-   * @param {() => import("./marks.js").Drawing & {car: import("./shapes.js").Pose}} drawing
+   * @param {() => import("./marks.js").Drawing & {car?: import("./shapes.js").Pose}} drawing
    * @param {ReturnType<import("./road.js").roadPicture>} [road]
    */
   constructor(drawing, signal, road) {
@@ -49,7 +53,7 @@ export class TopView {
    * @param {number} [widenedTo] pixels to a metre sideways, where a long drive would leave far fewer
    */
   frame(points, marginMetres, widenedTo = 0) {
-    const margins = [marginMetres, Math.min(marginMetres, MAX_SIDE_MARGIN_M)];
+    const margins = [marginMetres, widenedTo ? Math.min(marginMetres, MAX_SIDE_MARGIN_M) : marginMetres];
     const ranges = margins.map((margin, axis) => {
       const values = points.map((point) => point[axis]);
       return [Math.min(...values) - margin, Math.max(...values) + margin];
@@ -87,7 +91,7 @@ export class TopView {
   zoom(factor, pixel = [this.canvas.clientWidth / 2, this.canvas.clientHeight / 2]) {
     const before = this.toMetres(pixel);
     const [least, most] = ZOOMS_PX_PER_M.map((scale) => scale / this.#fitted[0]);
-    this.#zoom = Math.min(Math.max(this.#zoom * factor, least), most);
+    this.#zoom = Math.min(Math.max(this.#zoom * factor, Math.min(least, 1)), most);
     this.pan(before, pixel);
   }
 
@@ -133,7 +137,7 @@ export class TopView {
     for (const path of paths) line(context, inPixels(path.points), path);
     for (const path of paths) seconds(context, path, this.toPixels);
     for (const ghost of ghosts) patch(context, inPixels(footprint(ghost)), ghost.colour, 0.45);
-    patch(context, inPixels(footprint(car)), CAR, 0.33);
+    if (car) patch(context, inPixels(footprint(car)), CAR, 0.33);
     for (const { at, isSelected } of handles) handle(context, this.toPixels(at), isSelected);
   }
 

@@ -17,7 +17,7 @@ export function create({ task, playback, categories, motion }, _component, signa
     "div.desk.score",
     {},
     top.node,
-    element("section.stage", {}, player.tiles.front, player.controls),
+    element("section.stage", {}, player.main.node, player.controls),
     element(
       "section.panel",
       {},

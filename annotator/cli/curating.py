@@ -1,0 +1,101 @@
+"""The commands that list, edit and split scenarios."""
+
+from typing import Annotated
+
+import typer
+
+from annotator.cli import terminal
+from store.errors import LongtailError
+from store.vocabulary import Action, Language, ScenarioState, Split
+
+app = typer.Typer(
+    help="List, edit, exclude and split scenarios.", no_args_is_help=True, rich_markup_mode=None
+)
+
+
+@app.command("list")
+def list_(
+    context: typer.Context,
+    splits: Annotated[list[Split] | None, typer.Option("--split", case_sensitive=False)] = None,
+    types: terminal.Types = None,
+    actions: Annotated[
+        list[Action] | None, typer.Option("--action", metavar="CODE", case_sensitive=False)
+    ] = None,
+    states: Annotated[list[ScenarioState] | None, typer.Option("--state", case_sensitive=False)] = None,
+    as_json: terminal.AsJson = False,
+) -> None:
+    """Print a line for each scenario."""
+    from annotator.work import catalogue, wording
+
+    wanted = catalogue.Filter(
+        splits or (), wording.types(types) if types else (), actions or (), states or ()
+    )
+    entries = catalogue.entries(terminal.open_project(context), wanted)
+    if as_json:
+        terminal.print_json([vars(entry) for entry in entries])
+        return
+    for entry in entries:
+        state = ", ".join(entry.states) + (f" ({entry.exclusion})" if entry.exclusion else "")
+        about = f"{entry.split:5}  {entry.instruction:34}  {', '.join(entry.types):26}"
+        print(f"{entry.scenario_id}  {about}  {state}")
+
+
+@app.command()
+def edit(
+    context: typer.Context,
+    scenario_ids: Annotated[list[str], typer.Argument(metavar="ID...")],
+    instruction: Annotated[
+        str | None, typer.Option(help="In English. Answers to the old one go stale.")
+    ] = None,
+    spanish: Annotated[str | None, typer.Option(help="The instruction in Spanish; empty removes it.")] = None,
+    chinese: Annotated[str | None, typer.Option(help="The instruction in Chinese.")] = None,
+    types: terminal.Types = None,
+    split: Annotated[Split | None, typer.Option(case_sensitive=False)] = None,
+    exclude: Annotated[
+        str | None, typer.Option(metavar="REASON", help="Leave out of work and releases.")
+    ] = None,
+    include: Annotated[bool, typer.Option("--include", help="Undo an exclusion.")] = False,
+    author: terminal.Author = None,
+) -> None:
+    """Change one scenario or many."""
+    from annotator.work import curating, projects
+
+    if exclude is not None and (include or not exclude):
+        raise LongtailError("--exclude needs a reason, and does not go with --include.")
+    given = {Language.SPANISH: spanish, Language.CHINESE: chinese}
+    translations = {language: text for language, text in given.items() if text is not None}
+    changes = curating.Changes(instruction, translations, types or None, split, "" if include else exclude)
+    print(
+        curating.edit(
+            terminal.open_project(context), author or projects.default_author(), scenario_ids, changes
+        )
+    )
+
+
+@app.command()
+def split(
+    context: typer.Context,
+    scenario_ids: Annotated[
+        list[str] | None, typer.Argument(metavar="[ID...]", help="By default all cuts of own drives.")
+    ] = None,
+    shares: Annotated[
+        tuple[float, float, float] | None, typer.Option(metavar="TRAIN VAL TEST", help="By default 50 10 40.")
+    ] = None,
+    author: terminal.Author = None,
+) -> None:
+    """Deal scenarios into splits, keeping each type's share."""
+    from annotator.work import catalogue, curating, projects
+
+    project = terminal.open_project(context)
+    cuts = (
+        one.scenario_id
+        for one in catalogue.entries(project, catalogue.Filter())
+        if one.drive and not one.exclusion
+    )
+    if not (chosen := scenario_ids or list(cuts)):
+        raise LongtailError(
+            "No scenario was cut from a drive. Imported ones are split anew only if you name them."
+        )
+    wanted = dict(zip(Split, shares, strict=True)) if shares else curating.USUAL_SHARES
+    sizes = curating.split_automatically(project, author or projects.default_author(), chosen, wanted)
+    print(", ".join(f"{name} {sizes[name]:,}" for name in Split))

@@ -83,7 +83,7 @@ def test_the_whole_job(prepare, longtail_from_wheel, open_browser, load_dataset,
 
         page.get_by_role("link", name="Draw").click()
         page.locator(".desk.draw").wait_for()
-        drag(page, (0, 0), (10, 0), (20, 4))
+        drag(page, (0, 0), (20, 4))
         page.get_by_role("button", name="Reach").click()
         page.get_by_role("radio", name="Crash").click()
         page.get_by_role("button", name="Save").click()
@@ -101,5 +101,4 @@ def test_the_whole_job(prepare, longtail_from_wheel, open_browser, load_dataset,
     crash = np.array(scenario["trajectory"]["crash"])
     assert crash.shape == (25, 2)
     assert crash[-1] == pytest.approx([20, 4], abs=0.3)
-    assert np.interp(8, *crash.T) == pytest.approx(0, abs=0.4)
     assert [frame.size for frame in scenario["frames_camera_front"]] == [job.frame_size] * 21

@@ -62,8 +62,8 @@ def test_a_foreign_origin_gets_no_websocket(url):
     [
         ("sheet", SHEET | {"language": "de"}, "language"),
         ("sheet", SHEET | {"scenario_id": "9"}, "no scenario '9'"),
-        ("motion", SHEET | {"control_points": [[1, 2, 3]]}, "pairs of numbers"),
-        ("references", SHEET | {"control_points": [[30, 0]]}, "Choose a category"),
+        ("motion", SHEET | {"sketch": {"control_points": [[1, 2, 3]]}}, "control_points.0"),
+        ("references", SHEET | {"sketch": {"control_points": [[30, 0]]}}, "Choose a category"),
         ("take-ends", {"take_id": "0" * 32}, "no take"),
         ("answers", [], "object"),
     ],

@@ -11,7 +11,9 @@ from annotator.driving.reading import read_by_rules
 from benchmarks import coherence
 from store.vocabulary import Language
 
-PARAPHRASES = [Path(coherence.__file__).parent / "paraphrases" / name for name in ("held_out.tsv", "tuning.tsv")]
+PARAPHRASES = [
+    Path(coherence.__file__).parent / "paraphrases" / name for name in ("held_out.tsv", "tuning.tsv")
+]
 WORDS = sorted({word for row in coherence.read_paraphrases(PARAPHRASES[-1]) for word in row.text.split()})
 
 

@@ -48,7 +48,7 @@ def test_the_calibration_finds_the_painted_edge_line(demo, step):
     played, frame = playback.playback(demo, "demo-1"), front_frame(demo, "demo-1", step)
 
     def brightness(y_m):
-        u, v, depth = np.array(played["front_from_road"][step]) @ [played["xy_m"][step][0] + 9, y_m, 0, 1]
+        u, v, depth = np.array(played["image_from_road"][step]) @ [played["xy_m"][step][0] + 9, y_m, 0, 1]
         return frame[int(v / depth * frame.shape[0]), int(u / depth * frame.shape[1])].mean()
 
     assert brightness(-1.8) > 190

@@ -263,9 +263,9 @@ def test_suggestions_are_on_the_footages_clock_and_know_their_cuts(project):
 
 def test_a_drive_is_cleared_and_is_removed_only_while_uncut(either_project):
     for name in ("drive", "mistake"):
-        add_drive(either_project, name)
-    with pytest.raises(LongtailError, match="has a drive 'drive' already"):
-        add_drive(either_project)
+        request = add_drive(either_project, name)
+    with pytest.raises(LongtailError, match="has a drive 'mistake' already"):
+        drive_intake.store(either_project, drive_intake.read(request))
     cut(either_project, 10)
     drives.clear(either_project, "drive", is_cleared=True)
     drives.remove(either_project, "mistake")

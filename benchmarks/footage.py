@@ -2,8 +2,8 @@
 
 python -m benchmarks.footage [--height 720] [--minutes 1 60] [--runs 3]
 
-Each figure is a whole process, start-up included, and the median of the runs; decoding from the start runs
-once. The videos are a synthetic H.264 clip repeated, in a temporary folder: about 1 GB an hour at 720p.
+Each figure is a whole process, start-up included, and the median of the runs; adding, cutting and decoding
+from the start run once. The videos are a synthetic H.264 clip repeated: about 1 GB an hour at 720p.
 """
 
 import argparse
@@ -17,6 +17,7 @@ from PIL import Image
 
 from annotator.scenarios.drives.footage import survey
 from benchmarks import timing
+from tests.support.driven import write_poses
 from tests.support.footage import remux, write_video
 
 RATE_HZ = 30
@@ -60,12 +61,18 @@ def measure(video: Path, runs: int) -> dict[str, object]:
     packed.write_bytes(footage.pack())
     first = footage.count // 2 + RATE_HZ // 2  # between two keyframes
     frames = (first, first + (FRAMES - 1) * STEP + 1, STEP)
+    drive = timing.LONGTAIL, "--project", video.with_name(f"project-{footage.count}"), "drive"
+    seconds = footage.count // RATE_HZ
+    poses = write_poses(video.with_suffix(".csv"), seconds, turns_at_s=range(20, seconds, 60))
     figures: dict[str, object] = {
         "file": f"{video.stat().st_size / 1e6:.0f} MB",
         "start-up alone": median(*python, "import annotator.scenarios.drives.videos"),
         "survey": median(*python, _SURVEY, video),
         "one preview": median(*python, _PREVIEW, packed, first),
         f"{FRAMES} frames": median(*python, _CUT, packed, *frames),
+        "drive add": timing.run(*drive, "add", "long", "--poses", poses, "--camera", f"front={video}"),
+        "drive suggest": median(*drive, "suggest", "long"),
+        "drive cut": timing.run(*drive, "cut", "long", "--at", first / RATE_HZ + 4, "--instruction", "park"),
         "PyAV from the start": timing.run(*python, _FROM_THE_START, video, *frames),
     }
     if ffmpeg := shutil.which("ffmpeg"):

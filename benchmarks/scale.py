@@ -38,8 +38,15 @@ def time_pages(page: Page, url: str) -> None:
     page.goto(url)
     page.locator("[data-model=ready]").wait_for(state="attached", timeout=300_000)
     report("next scenario", lambda: page.keyboard.press("n"), another_desk)
-    for title, shown in (("Answer", ".desk.answer"), ("Draw", ".desk.draw"), ("Release", "table")):
-        report(f"{title} page", page.get_by_role("link", name=title).click, lambda shown=shown: shown)
+    for title, shown in {
+        "Answer": ".desk.answer",
+        "Draw": ".desk.draw",
+        "Scenarios": ".st-key-gallery canvas",
+        "Release": "table",
+    }.items():
+        report(
+            f"{title} page", page.get_by_role("link", name=title, exact=True).click, lambda shown=shown: shown
+        )
 
 
 def main(counts: list[int]) -> None:
@@ -54,6 +61,8 @@ def main(counts: list[int]) -> None:
                 ("status",),
                 ("questions", "0000000"),
                 ("answer", "0000000", 1, "--language", "en", "--text", "A green light."),
+                ("check",),
+                ("scenario", "list"),
                 ("export", project / "release"),
             ]
             print(f"{count} scenarios")

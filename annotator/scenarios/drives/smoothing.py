@@ -9,24 +9,26 @@ from annotator.driving.routes import ROUTE_STEP_S, Route
 from annotator.scenarios.drives.fixes import Fixes
 
 # By the fixes' scatter: the time that the fit averages over, the speed that cannot be told from standing,
-# and the swell of speed that cannot be told from a receiver's wandering.
+# and the swell of speed and the sideways sway that cannot be told from a receiver's wandering.
 _SCATTER_M = (0.02, 0.06, 0.5, 3.0)
 _SMOOTHING_S = (0.1, 0.7, 0.9, 1.5)
 _STANDING_MPS = (0.02, 0.5, 0.7, 1.2)
 _WANDER_MPS = (0.0, 1.0, 1.0, 1.5)
+_SWAY_M = (0.0, 0.25, 0.25, 0.25)
 
 _PROBE_S = 0.3
 _WANDER_S = 8.0
 _CRUISING_MPS = 3.0
 _MOST_EXTRAPOLATED_S = 1.5
+_TAUTENING_ROUNDS = 30
 
 
 def route_through(spans: list[Fixes], duration_s: float) -> Route:
     """From time 0 to the duration, with a gap between each span and the next."""
     scatter = np.log(max(_scatter_m(spans), _SCATTER_M[0]))
-    smoothing_s, standing_mps, wander_mps = (
+    smoothing_s, standing_mps, wander_mps, sway_m = (
         float(np.interp(scatter, np.log(_SCATTER_M), by_scatter))
-        for by_scatter in (_SMOOTHING_S, _STANDING_MPS, _WANDER_MPS)
+        for by_scatter in (_SMOOTHING_S, _STANDING_MPS, _WANDER_MPS, _SWAY_M)
     )
     xy_m = np.full((_index(duration_s, np.floor) + 1, 2), np.nan)
     free = 0
@@ -42,7 +44,7 @@ def route_through(spans: list[Fixes], duration_s: float) -> Route:
             grid_s, fitted_m = _fit(span, smoothing_s, first, last)
             skipped = first - round(grid_s[0] / ROUTE_STEP_S)
             fitted_m = fitted_m[skipped : skipped + last - first + 1]
-            xy_m[first : last + 1] = _calmed(fitted_m, standing_mps, wander_mps)
+            xy_m[first : last + 1] = _tautened(_calmed(fitted_m, standing_mps, wander_mps), sway_m)
             free = last + 2
     return Route(xy_m - xy_m[np.isfinite(xy_m[:, 0]).argmax()])
 
@@ -114,3 +116,22 @@ def _calmed(xy_m: Floats, standing_mps: float, wander_mps: float) -> Floats:
         speeds_mps -= swells_mps * is_wander * (speeds_mps / _CRUISING_MPS - 1).clip(0, 1)
     steps_m *= (speeds_mps / fitted_mps.clip(1e-9))[:, None]
     return np.vstack([xy_m[0], xy_m[0] + steps_m.cumsum(axis=0)])
+
+
+def _tautened(xy_m: Floats, sway_m: float) -> Floats:
+    """Like a string pulled tight within this distance either side: wiggles go, turns and lane changes stay.
+
+    That is the heading with the least turning in all (total variation), found by reweighted least squares.
+    """
+    steps = np.diff(xy_m @ [1, 1j])
+    moving = np.flatnonzero(steps)
+    if not sway_m or len(moving) < 3:
+        return xy_m
+    lengths_m, fitted_rad = np.abs(steps[moving]), np.unwrap(np.angle(steps[moving]))
+    heading_rad = fitted_rad
+    for _ in range(_TAUTENING_ROUNDS):
+        stiffness = np.r_[sway_m / (np.abs(np.diff(heading_rad)) + 1e-5), 0]
+        bands = [lengths_m + stiffness + np.roll(stiffness, 1), -stiffness]
+        heading_rad = solveh_banded(bands, lengths_m * fitted_rad, lower=True)
+    steps[moving] = lengths_m * np.exp(1j * gaussian_filter1d(heading_rad, 3, mode="nearest"))
+    return np.vstack([xy_m[0], xy_m[0] + np.column_stack([steps.real, steps.imag]).cumsum(axis=0)])

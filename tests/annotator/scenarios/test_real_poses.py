@@ -81,6 +81,14 @@ def test_every_turn_has_the_side_that_the_gyroscope_felt(name, column, to_dps):
         assert (after - before) * (1 if turn.instruction == "turn left" else -1) > 25
 
 
+def test_a_cheap_receivers_wander_is_mostly_no_steering():
+    log, table = read(MARCH), pd.read_csv(samples.shared(MARCH))
+    yaw_deg, t0s_s = (table["yawrate"] * np.gradient(log.times_s)).cumsum(), np.arange(4, 210, 0.5)
+    before, after = (np.interp(t0s_s + later_s, log.times_s - log.times_s[0], yaw_deg) for later_s in (0, 3))
+    straight = [actions(MARCH, t0_s)[3] == Action.STRAIGHT for t0_s in t0s_s[abs(after - before) < 2]]
+    assert np.mean(straight) > 0.8
+
+
 @pytest.mark.parametrize("name", [BOREAS, MARCH])
 def test_winding_streets_are_no_lane_changes(name):
     assert not [moment for moment in suggested(name) if "lane" in moment.what]

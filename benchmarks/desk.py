@@ -66,7 +66,7 @@ def time_moves(page: Page) -> dict[str, list[float]]:
                 shown = f"document.querySelector('.card[data-open=true]').dataset.number == {number + 1}"
                 times_ms["key to the next question"].append(time_space(page, shown))
             else:
-                drawn = f".desk:not([data-scenario='{left_id}']) .tile canvas[data-drawn]"
+                drawn = f".desk:not([data-scenario='{left_id}']) .tile:not(.top) canvas[data-drawn]"
                 shown = f'document.querySelectorAll("{drawn}").length == 6'
                 times_ms["key to the next scenario's six views"].append(time_space(page, shown))
     return times_ms

@@ -76,9 +76,8 @@ class Interview:
             # A scenario that was named although it is complete is asked again.
             for card in [card for card in cards if not card["is_settled"]] or cards:
                 self._show_traces(wait=False)
-                self._ask(
-                    Slot(self._author, scenario_id, self._language, card["number"], card["action"]), card
-                )
+                as_shown = card["number"], card["action"], card["instruction"]
+                self._ask(Slot(self._author, scenario_id, self._language, *as_shown), card)
         finally:
             self._unshown_ids.append(scenario_id)
 

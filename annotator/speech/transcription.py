@@ -81,7 +81,7 @@ class Transcriber:
         """Spares the first take the libraries' lazy start."""
         hum = np.full(SAMPLE_RATE_HZ, 0.1, np.float32)
         voice.passages(hum)
-        self.whisper.languages(self.whisper.encode(hum, _MIN_WINDOW_S))
+        self.whisper.languages(self.whisper.encode(hum, _MIN_WINDOW_S), Language.ENGLISH)
 
     def side_by_side(self, job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Runs jobs that transcribe, one in each of the model's lanes. Results come in order."""
@@ -101,7 +101,7 @@ class Transcriber:
         # On a CPU the encoder is most of the work, and stock Whisper always feeds it 30 s.
         window_s = FULL_WINDOW_S if whisper.on_gpu else max(_MIN_WINDOW_S, seconds + _WINDOW_MARGIN_S)
         encoded = whisper.encode(passage, window_s)
-        languages = whisper.languages(encoded)
+        languages = whisper.languages(encoded, language)
 
         reading, is_murmur = None, seconds < _SHORT_S and not voice.is_surely_voice(passage)
         if is_murmur or max(languages.get(ours, 0) for ours in Language) < _CLEAR_LANGUAGE:

@@ -2,10 +2,12 @@
 
 import os
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from ctranslate2 import StorageView
 from faster_whisper import WhisperModel
 from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_compression_ratio, get_suppressed_tokens
@@ -18,6 +20,7 @@ from store.vocabulary import Language
 FULL_WINDOW_S = 30
 CORES = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 8)
 _LOOPING_COMPRESSION = 1.8
+_SETTLED_LANGUAGE = 0.9
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class Whisper:
         # After the spectrogram, NumPy's idle BLAS threads would spin on the cores that the encoder needs.
         threadpool_limits(1, "blas")
         self.on_gpu, self.lanes = on_gpu, 1 if on_gpu else min(lanes, CORES)
+        self._tokenizer = cache(self._new_tokenizer)  # each looks up its suppressed tokens once
         try:
             self._whisper = WhisperModel(
                 str(folder),
@@ -69,11 +73,19 @@ class Whisper:
         padded = np.pad(features, ((0, 0), (0, frames - features.shape[1])))
         return Encoded(self._whisper.encode(padded), len(passage) / SAMPLE_RATE_HZ)
 
-    def languages(self, encoded: Encoded) -> dict[str, float]:
+    def languages(self, encoded: Encoded, expected: Language) -> dict[str, float]:
         """How probable each is, by its code."""
         if not self._whisper.model.is_multilingual:
             return {Language.ENGLISH: 1.0}
-        (ranked,) = self._whisper.model.detect_language(encoded.states)
+        if not self.on_gpu:  # a glance at a quarter of the states is quicker, and mostly settles it
+            some_states = np.ascontiguousarray(np.asarray(encoded.states)[:, ::4])
+            glance = self._detect(StorageView.from_array(some_states))
+            if glance.get(expected, 0) >= _SETTLED_LANGUAGE:
+                return glance
+        return self._detect(encoded.states)
+
+    def _detect(self, states: Any) -> dict[str, float]:
+        (ranked,) = self._whisper.model.detect_language(states)
         return {token.strip("<|>"): probability for token, probability in ranked}
 
     def decode(self, encoded: Encoded, language: Language, prompt: str = "", beams: int = 1) -> Reading:
@@ -97,7 +109,7 @@ class Whisper:
         loops = len(tokens) >= max_tokens or get_compression_ratio(text) > _LOOPING_COMPRESSION
         return Reading(text, len(tokens), result.scores[0], result.no_speech_prob, loops)
 
-    def _tokenizer(self, language: Language) -> Tokenizer:
+    def _new_tokenizer(self, language: Language) -> Tokenizer:
         whisper = self._whisper
         if language not in whisper.supported_languages:
             raise LongtailError("this speech model knows only English")

@@ -7,7 +7,7 @@ from annotator.project import Project
 from annotator.work.asking import Slot, ask
 from store import answers, drafts, people, revisions, scenarios
 from store.errors import LongtailError
-from store.tables import Answer
+from store.tables import Answer, Asked
 from store.vocabulary import AnswerOrigin
 
 MAX_CHARACTERS = 20_000  # twice what ten minutes of speech hold
@@ -36,7 +36,7 @@ def save(project: Project, slot: Slot, text: str, seen: Seen | None = None) -> S
     with project.database.writing() as session:
         asked = ask(session, slot)
         current = answers.current(session, asked)
-        if not current or current.open_doubt or (current.text, current.question) != (text, asked.question):
+        if not current or current.open_doubt or current.text != text or not _asks_the_same(current, asked):
             revision = Answer(
                 **asked.as_asked(),
                 text=text,
@@ -59,7 +59,7 @@ def confirm(project: Project, confirmer: str, answer_id: int) -> None:
         if doubted is None:
             raise LongtailError(f"This project has no answer {answer_id}.")
         current = answers.current(session, doubted)
-        if current is None or (current.text, current.question) != (doubted.text, doubted.question):
+        if current is None or current.text != doubted.text or not _asks_the_same(current, doubted):
             raise LongtailError("This answer has changed meanwhile, and was not confirmed. Read it again.")
         if current.open_doubt:
             confirmed = Answer(**current.model_dump(exclude={"id", "created_at"}))
@@ -75,6 +75,10 @@ def keep_draft(project: Project, slot: Slot, text: str | None, seen: Seen) -> No
         drafts.put(
             session, people.find_or_add(session, slot.author), slot.scenario_id, slot.draft_key, content
         )
+
+
+def _asks_the_same(one: Asked, other: Asked) -> bool:
+    return (one.question, one.instruction) == (other.question, other.instruction)
 
 
 def _was_seen(current: Answer, seen: Seen) -> bool:

@@ -24,6 +24,7 @@ class Slot:
     language: Language
     number: int
     action: Action | None = None  # as a page showed it; by default the scenario's present one
+    instruction: str | None = None  # likewise
 
     @property
     def draft_key(self) -> str:
@@ -45,7 +46,9 @@ def ask(session: Session, slot: Slot) -> Asked:
     if slot.action and slot.action not in ACTIONS_OF_QUESTION.get(slot.number, ()):
         raise LongtailError(f"Question {slot.number} cannot ask about {slot.action}.")
     action = slot.action or scenarios.actions(session, scenario.id).get(slot.number)
-    question = questions.question(slot.number, scenario.instruction_in(slot.language), action, slot.language)
+    instruction = slot.instruction or scenario.instruction
+    worded = scenario.instruction_in(slot.language) if instruction == scenario.instruction else instruction
+    question = questions.question(slot.number, worded, action, slot.language)
     author_id = people.find_or_add(session, slot.author)
     return Asked(
         scenario_id=scenario.id,
@@ -53,7 +56,7 @@ def ask(session: Session, slot: Slot) -> Asked:
         number=slot.number,
         author_id=author_id,
         question=question.text,
-        instruction=scenario.instruction,
+        instruction=instruction,
         action=action,
         action_phrase=question.subject if action else "",
         saw_future=scenario.future is not None

@@ -99,7 +99,7 @@ def sheet(project: Project, author: str, scenario_id: str, language: Language) -
             for action in reversed(ACTIONS_OF_QUESTION.get(number, ()))
         ]
         draft = own_drafts.get(Slot(author, scenario_id, language, number).draft_key)
-        return _card(work) | {"choices": choices, "draft": draft}
+        return _card(work) | {"instruction": scenario.instruction, "choices": choices, "draft": draft}
 
     return {
         "questions": list(

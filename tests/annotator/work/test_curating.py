@@ -13,6 +13,7 @@ from store.tables import ScenarioEdit
 from store.vocabulary import Action, Language, ScenarioState, ScenarioType, Split
 from tests.support.driven import add_drive
 from tests.support.samples import MISSING, TRACE, drive, import_rows, row
+from tests.support.takes import card_of
 
 EN, ES, ZH = Language
 
@@ -69,6 +70,15 @@ def test_a_new_instruction_makes_answers_stale_until_it_is_undone(desk):
     with desk.database.reading() as session:
         first = session.exec(select(ScenarioEdit).order_by(ScenarioEdit.id)).first()
     assert (first.before, first.after) == ({"instruction": "drive straight on"}, {"instruction": "turn left"})
+
+
+def test_an_answer_to_the_instruction_that_a_page_still_showed_is_stale_until_given_again(desk):
+    edit(desk, "2", instruction="turn left")
+    slot = Slot("expert", "2", EN, 2)
+    answers.save(desk, Slot("expert", "2", EN, 2, instruction="drive straight on"), "a free road")
+    assert card_of(desk, slot)["state"] == "stale"
+    answers.save(desk, slot, "a free road")
+    assert card_of(desk, slot)["state"] == "saved"
 
 
 def test_translations_are_asked_and_go_with_their_instruction(desk):

@@ -24,7 +24,8 @@ export class Card {
   }
 
   get slot() {
-    return { ...this.#task, number: this.number, action: this.question.action };
+    const { number, action, instruction } = this.question;
+    return { ...this.#task, number, action, instruction };
   }
 
   /** The sheet's states, and recording, saving and draft. */

@@ -22,7 +22,8 @@ export function bindKeys(bindings, signal) {
   const toggle = () => (list.open ? list.close() : list.showModal());
 
   const onKey = (event) => {
-    if (event.altKey || belongsToFocus(event)) return;
+    const isCovered = document.querySelector("[role=dialog]"); // by one of Streamlit's own
+    if (event.altKey || isCovered || belongsToFocus(event)) return;
     const key = keyOf(event);
     const dialog = document.querySelector(".desk dialog[open]");
     const togglesList = key === "?" && (!dialog || list.open);

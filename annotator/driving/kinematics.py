@@ -15,6 +15,7 @@ FUTURE_POINTS = 25
 T0_INDEX = PAST_POINTS - 1
 KMH_PER_MPS = 3.6
 HORIZON_S = FUTURE_POINTS * STEP_S
+TRACK_TIMES_S = np.arange(-T0_INDEX, FUTURE_POINTS + 1, dtype=np.float64) * STEP_S
 MAX_DISTANCE_M = 1000.0  # five seconds at 720 km/h
 MOVING_MPS = 0.8  # below walking pace, the direction of travel is mostly jitter
 

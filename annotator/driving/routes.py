@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from annotator.driving.kinematics import FUTURE_POINTS, MOVING_MPS, STEP_S, T0_INDEX, Floats
+from annotator.driving.kinematics import MOVING_MPS, T0_INDEX, TRACK_TIMES_S, Floats
 
 ROUTE_STEP_S = 0.1
 
@@ -67,7 +67,7 @@ class Route:
 
     def around(self, t0_s: float) -> Floats:
         """(46, 2): past and future in the ego frame at t0; NaN in a gap and beyond an end."""
-        times_s = t0_s + np.arange(-T0_INDEX, FUTURE_POINTS + 1) * STEP_S
+        times_s = t0_s + TRACK_TIMES_S
         xy_m = _sampled(self.xy_m, times_s)
         heading_rad = _sampled(self.heading_rad[:, None], times_s)[T0_INDEX, 0]
         cos, sin = np.cos(heading_rad), np.sin(heading_rad)

@@ -23,7 +23,6 @@ class Tone(StrEnum):
 
 
 class Remark(NamedTuple):
-    topic: str
     tone: Tone
     text: str
 
@@ -40,17 +39,17 @@ def physics(waypoints_m: Floats, track: Track) -> list[Remark]:
             f"No car turns this tightly: a radius of {radius_m:.1f} m, under {TIGHTEST_RADIUS_M:.0f}."
         )
     if faults:
-        return [Remark("physics", Tone.FAULT, text) for text in faults]
+        return [Remark(Tone.FAULT, text) for text in faults]
     if peak_mps2 > _HARSH_MPS2:
-        return [Remark("physics", Tone.NOTE, f"Harsh, but possible: it {peak}.")]
-    return [Remark("physics", Tone.GOOD, f"A car can drive this, with at most {peak_mps2:.1f} m/s².")]
+        return [Remark(Tone.NOTE, f"Harsh, but possible: it {peak}.")]
+    return [Remark(Tone.GOOD, f"A car can drive this, with at most {peak_mps2:.1f} m/s².")]
 
 
 def past(waypoints_m: Floats, expert_m: Floats) -> Remark:
     if mms.is_inconsistent(waypoints_m, expert_m):
         text = "Inconsistent with the past: its first step is under half the expert's, which scores 0."
-        return Remark("past", Tone.FAULT, text)
-    return Remark("past", Tone.GOOD, "It continues the past.")
+        return Remark(Tone.FAULT, text)
+    return Remark(Tone.GOOD, "It continues the past.")
 
 
 def comfort(judged: mms.Comfort, against: Category = Category.EXPERT_LIKE) -> Remark:
@@ -61,8 +60,8 @@ def comfort(judged: mms.Comfort, against: Category = Category.EXPERT_LIKE) -> Re
     causes = [("too jerky", judged.is_jerky), ("too winding", judged.is_tortuous)]
     if penalty := judged.penalty.item():
         why = " and ".join(cause for cause, applies in causes if applies)
-        return Remark("comfort", Tone.NOTE, f"Comfort penalty {penalty}, {why}: {jerk}; {tortuosity}.")
-    return Remark("comfort", Tone.GOOD, f"No comfort penalty: {jerk}; {tortuosity}.")
+        return Remark(Tone.NOTE, f"Comfort penalty {penalty}, {why}: {jerk}; {tortuosity}.")
+    return Remark(Tone.GOOD, f"No comfort penalty: {jerk}; {tortuosity}.")
 
 
 def confusions(
@@ -83,13 +82,12 @@ def confusions(
 def separability(confused: Mapping[Category, float]) -> list[Remark]:
     return [
         Remark(
-            "separability",
             Tone.FAULT,
             f"It ends so near “{mms.LABELS[category].title}” that a score would confuse the two "
             f"(similarity {similarity:.2f}). End it outside that zone.",
         )
         for category, similarity in confused.items()
-    ] or [Remark("separability", Tone.GOOD, "It ends clear of the other references.")]
+    ] or [Remark(Tone.GOOD, "It ends clear of the other references.")]
 
 
 def _hardest_acceleration(waypoints_m: Floats, track: Track) -> tuple[float, str]:

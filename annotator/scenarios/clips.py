@@ -64,7 +64,6 @@ def write_files(
 
 def remove_files(project: Project, names: Iterable[str]) -> None:
     """With their previews."""
-    widths_px = previews.SMALL_PX, previews.LARGE_PX, previews.ENLARGED_PX
     for name in names:
-        for folder in (project.frames, *map(project.previews, widths_px)):
+        for folder in (project.frames, *map(project.previews, previews.WIDTHS_PX)):
             folder.path(name).unlink(missing_ok=True)

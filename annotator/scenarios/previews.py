@@ -15,6 +15,7 @@ from store.vocabulary import Camera
 ENLARGED_PX = 1752  # made only on demand
 LARGE_PX = 876
 SMALL_PX = 438
+WIDTHS_PX = SMALL_PX, LARGE_PX, ENLARGED_PX
 MAX_PIXELS = 50_000_000
 EXTENSIONS = {"JPEG": "jpg", "MPO": "jpg", "PNG": "png", "WEBP": "webp"}
 _TURNS = {  # by EXIF orientation
@@ -96,7 +97,7 @@ def render(frame: bytes, width_px: int) -> bytes | None:
 
 def path(project: Project, name: str, width_px: int) -> Path:
     """The file to show for a frame, made now if the cache lacks it."""
-    if width_px not in (ENLARGED_PX, LARGE_PX, SMALL_PX):
+    if width_px not in WIDTHS_PX:
         raise LongtailError(f"Previews are {SMALL_PX}, {LARGE_PX} or {ENLARGED_PX} pixels wide.")
     cache = project.previews(width_px)
     if not cache.has(name):

@@ -1,7 +1,6 @@
 """Describes, calibrates, clears and removes a project's own drives."""
 
 from collections.abc import Collection, Mapping
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from annotator.driving.kinematics import KMH_PER_MPS
 from annotator.project import Project
 from annotator.scenarios.drives import rigs
 from annotator.scenarios.drives.footage import Footage
-from annotator.scenarios.drives.recording import Recording
+from annotator.scenarios.drives.recording import Recording, gaps_between
 from store import drives
 from store.errors import LongtailError, first_cause
 from store.tables import Drive
@@ -46,7 +45,7 @@ def describe(project: Project, name: str) -> dict[str, Any]:
         "duration_s": route.duration_s,
         "distance_m": route.distance_m,
         "speed_kmh": [float(np.nanmin(speeds_kmh)), float(np.nanmax(speeds_kmh))],
-        "gaps_s": _gaps(recording.pose_spans_s()),
+        "gaps_s": gaps_between(recording.pose_spans_s()),
         "cameras": {
             camera: {
                 "path": str(found.path),
@@ -55,7 +54,7 @@ def describe(project: Project, name: str) -> dict[str, Any]:
                 "duration_s": recording.duration_s(camera),
                 "rate_hz": (found.count - 1) / float(recording.times_s[camera][-1]),
                 "offset_s": recording.offsets_s[camera],
-                "gaps_s": _gaps(recording.frame_spans_s(camera)),
+                "gaps_s": gaps_between(recording.frame_spans_s(camera)),
                 "is_calibrated": camera in drive.rig["cameras"],
             }
             for camera, found in recording.footages.items()
@@ -170,7 +169,3 @@ def remove(project: Project, name: str) -> None:
             session.delete(reel)
         session.flush()
         session.delete(drive)
-
-
-def _gaps(spans: list[tuple[float, float]]) -> list[tuple[float, float]]:
-    return [(before[1], after[0]) for before, after in pairwise(spans)]

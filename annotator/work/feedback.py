@@ -99,7 +99,7 @@ def _verdict(waypoints_m: Floats, scene: Scene) -> dict[str, Any]:
         soundness.past(waypoints_m, scene.references_m[Category.EXPERT_LIKE]),
         soundness.comfort(scores.comfort, matched or Category.EXPERT_LIKE),
         *soundness.physics(waypoints_m, scene.track),
-        Remark("l2", Tone.GOOD, f"On average {scores.l2_m[0]:.1f} m from the expert (L2)."),
+        Remark(Tone.GOOD, f"On average {scores.l2_m[0]:.1f} m from the expert (L2)."),
     ]
     return {
         "mms": _figure(scores),

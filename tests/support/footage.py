@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 SIZE = (160, 96)
+STEADY_S = np.arange(80) / 25
 _ROWS, _COLUMNS = 4, 8
 _MARK = 0b1011  # in the top four bits, so that a turned or mirrored frame is not misread
 _QUICK = {
@@ -114,3 +115,11 @@ def remux(source, path, shift_s=0.0, repeats=1):
                 copy.is_keyframe, copy.time_base, copy.stream = packet.is_keyframe, track.time_base, stream
                 writer.mux(copy)
     return path
+
+
+def opened(picture):
+    return Image.open(io.BytesIO(picture))
+
+
+def pixels(picture):
+    return np.asarray(opened(picture)).astype(int)

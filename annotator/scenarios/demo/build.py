@@ -8,7 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 import numpy as np
 
 from annotator.driving.cameras import Calibration, car_from_world
-from annotator.driving.kinematics import FUTURE_POINTS, PAST_POINTS, STEP_S, T0_INDEX
+from annotator.driving.kinematics import PAST_POINTS, T0_INDEX, TRACK_TIMES_S
 from annotator.project import Project
 from annotator.scenarios import intake
 from annotator.scenarios.demo import painter
@@ -28,7 +28,6 @@ SOURCE = Source(
     synthetic=True,
     unsettled_steps=0,
 )
-_TIMES_S = np.arange(-T0_INDEX, FUTURE_POINTS + 1, dtype=np.float64) * STEP_S
 _HEADLIGHTS = rounds(Kind.POOL, (11, 0, 0), 6.5, (236, 236, 220), 0.42, layer=Layer.SHADE, shines=True)
 
 
@@ -55,12 +54,12 @@ def film(scenario_id: str) -> Incoming:
     story = STORIES[scenario_id](random)
     weather = story.weather
     scenery = join([weather.sky(random), story.scenery])
-    traffic = [(mesh, *motion.poses(_TIMES_S)) for mesh, motion in story.traffic]
+    traffic = [(mesh, *motion.poses(TRACK_TIMES_S)) for mesh, motion in story.traffic]
     painters = {c: painter.Painter(Calibration.in_rig(RIG, c, HEIGHT_M), HEIGHT_M, weather) for c in Camera}
-    xy_m, heading_rad = story.ego.poses(_TIMES_S)
+    xy_m, heading_rad = story.ego.poses(TRACK_TIMES_S)
 
     frames: dict[Camera, list[bytes]] = {camera: [] for camera in Camera}
-    for step, time_s in enumerate(_TIMES_S):
+    for step, time_s in enumerate(TRACK_TIMES_S):
         parts = [scenery, weather.precipitation(xy_m[step], time_s)]
         parts += [mesh.placed(places_m[step], headings[step]) for mesh, places_m, headings in traffic]
         if weather.is_night:

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from annotator.driving.cameras import main_camera
-from annotator.driving.kinematics import FUTURE_POINTS, HORIZON_S, PAST, STEP_S, T0_INDEX, Floats
+from annotator.driving.kinematics import HORIZON_S, PAST, STEP_S, TRACK_TIMES_S, Floats
 from annotator.driving.routes import Route
 from annotator.scenarios.drives.footage import Footage
 from store.tables import Drive, Reel
@@ -17,7 +17,6 @@ from store.vocabulary import Camera
 Span = tuple[float, float]
 
 FRAME_GAP_S = 0.6  # a longer wait for the next frame is a gap
-_STEPS_S = np.arange(-T0_INDEX, FUTURE_POINTS + 1, dtype=np.float64) * STEP_S
 _SLACK_S = 1e-6
 _NAMED_RANGES = 2
 
@@ -57,7 +56,7 @@ class Recording:
         times_s = self.times_s[camera]
         return float(times_s[-1] + np.median(np.diff(times_s)))
 
-    def nearest_frames(self, camera: Camera, at_s: float, steps_s: Floats = _STEPS_S) -> list[int]:
+    def nearest_frames(self, camera: Camera, at_s: float, steps_s: Floats = TRACK_TIMES_S) -> list[int]:
         times_s, wanted_s = self.times_s[camera], at_s + steps_s + self.pose_lead_s - self.offsets_s[camera]
         after = np.searchsorted(times_s, wanted_s).clip(1, len(times_s) - 1)
         return list((after - (wanted_s - times_s[after - 1] <= times_s[after] - wanted_s)).tolist())
@@ -102,7 +101,7 @@ class Recording:
         for source, spans in self._spans_by_source().items():
             if any(first <= start_s and end_s <= last for first, last in spans):
                 continue
-            gaps = [(a[1], b[0]) for a, b in pairwise(spans) if a[1] < end_s and start_s < b[0]]
+            gaps = [(first, last) for first, last in gaps_between(spans) if first < end_s and start_s < last]
             if gaps:
                 cause = f"{source} have a gap from {gaps[0][0]:.1f} to {gaps[0][1]:.1f} s"
             elif start_s < spans[0][0]:
@@ -132,3 +131,7 @@ class Recording:
 
 def _holds(span: Span) -> bool:
     return span[0] <= span[1] + _SLACK_S
+
+
+def gaps_between(spans: list[Span]) -> list[Span]:
+    return [(before[1], after[0]) for before, after in pairwise(spans)]

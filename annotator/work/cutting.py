@@ -1,7 +1,8 @@
 """Cuts scenarios from a drive."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from sqlmodel import Session
@@ -52,37 +53,32 @@ def cut(
         raise LongtailError(f"Drive {name}: {refusal}")
     indices = {camera: recording.nearest_frames(camera, at_s) for camera in recording.footages}
     # The slow part comes before the transaction, so that experts can save meanwhile.
-    names = store_frames(project, recording.footages, indices)
-    try:
-        with project.database.writing() as session:
-            check_unchanged(session, drive)
-            scenarios.refuse_mixing(session, is_synthetic_source=False)
-            if earlier := _same_cut(session, name, at_s, instruction, scenario_id, split):
-                return earlier
-            scenario = Scenario(
-                id=scenario_id or stored_drives.free_id(session),
-                split=split or Split.TRAIN,
-                instruction=instruction,
-                types=stored_types,
-                past=[],
-                rig=drive.rig,
-                source=drive.source,
-            )
-            session.add(scenario)
-            session.flush()
-            place(
-                session,
-                project,
-                scenario,
-                Cut(scenario_id=scenario.id, drive_name=name, at_s=at_s, pose_s=0),
-                recording,
-            )
-            put_clips(session, project, scenario.id, names)
-            scenario.split = _shared_split(session, scenario.id, split)
-            return Made(scenario.id, scenario.split, is_new=True)
-    except LongtailError:
-        remove_unused(project, {name for frames in names.values() for name in frames})
-        raise
+    with storing_frames(project, recording.footages, indices) as names, project.database.writing() as session:
+        check_unchanged(session, drive)
+        scenarios.refuse_mixing(session, is_synthetic_source=False)
+        if earlier := _same_cut(session, name, at_s, instruction, scenario_id, split):
+            return earlier
+        scenario = Scenario(
+            id=scenario_id or stored_drives.free_id(session),
+            split=split or Split.TRAIN,
+            instruction=instruction,
+            types=stored_types,
+            past=[],
+            rig=drive.rig,
+            source=drive.source,
+        )
+        session.add(scenario)
+        session.flush()
+        place(
+            session,
+            project,
+            scenario,
+            Cut(scenario_id=scenario.id, drive_name=name, at_s=at_s, pose_s=0),
+            recording,
+        )
+        put_clips(session, project, scenario.id, names)
+        scenario.split = _shared_split(session, scenario.id, split)
+        return Made(scenario.id, scenario.split, is_new=True)
 
 
 def place(session: Session, project: Project, scenario: Scenario, cut: Cut, recording: Recording) -> None:
@@ -93,6 +89,19 @@ def place(session: Session, project: Project, scenario: Scenario, cut: Cut, reco
     scenario.past, scenario.future = track_m[:PAST_POINTS], track_m[PAST_POINTS:]
     session.add(cut)
     actions.assign(session, scenario, project.settings.thresholds, {})
+
+
+@contextmanager
+def storing_frames(
+    project: Project, footages: Mapping[Camera, Footage], indices: Mapping[Camera, list[int]]
+) -> Iterator[dict[Camera, list[str]]]:
+    """Gives their names. If the block fails, those that no clip uses are deleted again."""
+    names = store_frames(project, footages, indices)
+    try:
+        yield names
+    except Exception:
+        remove_unused(project, {name for frames in names.values() for name in frames})
+        raise
 
 
 def store_frames(

@@ -20,7 +20,7 @@ from store.vocabulary import Camera
 OnProgress = Callable[[int, int], object]
 
 
-class _SplitsMeetError(Exception):
+class _StaysError(Exception):
     """Rolls a scenario's new place back."""
 
 
@@ -115,19 +115,21 @@ def _recut(project: Project, drive: Drive, cut: Cut, recording: Recording) -> bo
     with project.database.reading() as session:
         if scenarios.has_work(session, cut.scenario_id) or recording.refusal(cut.at_s):
             return False
-    names = cutting.store_frames(project, recording.footages, moved)
     try:
-        with project.database.writing() as session:
+        with (
+            cutting.storing_frames(project, recording.footages, moved) as names,
+            project.database.writing() as session,
+        ):
             cutting.check_unchanged(session, drive)
             if scenarios.has_work(session, cut.scenario_id):
-                return False
+                raise _StaysError
             scenario = scenarios.get(session, cut.scenario_id)
             cutting.place(session, project, scenario, session.get_one(Cut, scenario.id), recording)
             cutting.put_clips(session, project, scenario.id, names)
             chain = overlaps.chains(session).get(scenario.id, set())
             if any(scenarios.get(session, id_).split is not scenario.split for id_ in chain):
-                raise _SplitsMeetError
-    except _SplitsMeetError:
+                raise _StaysError
+    except _StaysError:
         return False
     return True
 

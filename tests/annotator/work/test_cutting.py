@@ -210,6 +210,16 @@ def test_new_offsets_move_only_the_cuts_without_work(either_project):
     ] == [26, 32]
 
 
+def test_an_offset_that_would_join_two_splits_moves_nothing_and_leaves_no_frames_behind(project):
+    add_drive(project, "other", np.arange(400) / 10)
+    add_drive(project, cameras=[Camera.FRONT, Camera.REAR])
+    cut(project, 10, "other", split=Split.VAL)
+    scenario_id, stored = cut(project, 25), set(project.folder.glob("frames/*/*"))
+    assert "keep their earlier timing" in recutting.adjust(project, "drive", {Camera.FRONT: -14.9})
+    assert shown_times_s(project, scenario_id, Camera.REAR)[20] == 25
+    assert set(project.folder.glob("frames/*/*")) == stored
+
+
 def test_anonymised_frames_replace_the_old_ones_everywhere_and_answers_stay(either_project, tmp_path):
     project = either_project
     add_drive(project)

@@ -1,6 +1,7 @@
 // The form that cuts a scenario at the present moment, with the suggestions and the cuts so far.
 
 import { button, element } from "../dom.js";
+import { isComposing } from "../keys.js";
 
 /** @param {{onSeek: Function, onCut: (cuts: object[]) => void}} acts */
 export function cutter({ instructions, types, splits }, { onSeek, onCut }) {
@@ -30,7 +31,7 @@ export function cutter({ instructions, types, splits }, { onSeek, onCut }) {
     onCut([{ at: now.at, instruction: instruction.value, type: type.value, split: split.value || null }]);
   const cutButton = button("button.primary", "Cut here", "Enter", cut);
   const acceptAll = button("button", "Accept all", "A", () => onCut(now.drive.suggestions));
-  instruction.onkeydown = (event) => event.key === "Enter" && !event.isComposing && cut();
+  instruction.onkeydown = (event) => event.key === "Enter" && !isComposing(event) && cut();
   const refusal = element("p.refusal");
   const list = element("ol.moments");
 

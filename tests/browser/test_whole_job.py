@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import partial
 
 import numpy as np
@@ -18,7 +19,7 @@ class Job:
     scenario_id: str
     split: str
     frame_size: tuple
-    speech: dict  # by language: the samples, and a pattern for words in them
+    speech: dict  # by language: the samples, and what they say if Whisper can make it out
 
 
 def real_job(longtail, folder):
@@ -30,27 +31,30 @@ def real_job(longtail, folder):
     frames = {column: samples.images([image] * 21) for column, image in surround.items()}
     rows = [samples.real_row(record, **frames) for record in samples.real_records()[:3]]
     longtail("import", samples.write(folder / "val-00000-of-00001.parquet", rows))
-    clips = {
-        "en": ("fleurs-004", "feathers and can fly"),
-        "es": ("asterisk-conf-onlyperson", "persona en la conferencia"),
-        "zh": ("aishell-S0150W0319", "汽车自身的问题"),
-    }
+    clips = ["en/fleurs-004.flac", "es/asterisk-conf-onlyperson.flac", "zh/aishell-S0150W0319.flac"]
+    manifest = (line.split("\t") for line in samples.shared("speech/manifest.tsv").read_text().splitlines())
     speech = {
-        language: (audio.read(samples.shared(f"speech/{language}/{name}.flac"))[1], words)
-        for language, (name, words) in clips.items()
+        language: (audio.read(samples.shared(f"speech/{file}"))[1], sentence)
+        for file, language, sentence, *_ in manifest
+        if file in clips
     }
     return Job("0000900", "val", (1600, 900), speech)
 
 
 def synthetic_job(longtail, _folder):
     longtail("demo", "--no-serve")
-    speech = {
-        "en": (samples.speak("The light is green, and I can turn right."), "green"),
-        "es": (samples.speak("Voy a girar a la derecha porque la calle está libre.", "es"), "derecha"),
-        # Whisper cannot make out this synthesiser's Mandarin, so any words will do.
-        "zh": (samples.speak("前面是绿灯，我可以向右转。", "zh"), r"\S"),
+    sentences = {
+        "en": "The light is green, and I can turn right.",
+        "es": "Voy a girar a la derecha porque la calle está libre.",
     }
+    speech = {language: (samples.speak(text, language), text) for language, text in sentences.items()}
+    speech["zh"] = samples.speak("前面是绿灯，我可以向右转。", "zh"), None
     return Job("demo-2", "train", (876, 568), speech)
+
+
+def resembles(heard, sentence):
+    """Single words vary with the moment at which a take begins. Unrelated sentences reach about 0.35."""
+    return SequenceMatcher(None, heard.lower(), sentence.lower()).ratio() > 0.6
 
 
 @pytest.mark.parametrize("prepare", [real_job, synthetic_job])
@@ -62,12 +66,13 @@ def test_the_whole_job(prepare, longtail_from_wheel, open_browser, load_dataset,
 
     heard = {}
     with running.serving(folder, program=longtail_from_wheel) as server:
-        for language, (sound, words) in job.speech.items():
+        for language, (sound, sentence) in job.speech.items():
             page = open_browser(hears=samples.wav(samples.silence(0.7), sound))
             visit(page, f"{server.url}/?scenario={job.scenario_id}&language={language}")
             record(page, len(sound) / audio.SAMPLE_RATE_HZ + 1.2)
-            expect(card(page, 1).locator(".summary")).to_contain_text(re.compile(words), timeout=120_000)
+            expect(card(page, 1).locator(".summary")).to_contain_text(re.compile(r"\S"), timeout=120_000)
             heard[language] = text_of(page, 1)
+            assert sentence is None or resembles(heard[language], sentence)
             if card(page, 1).get_attribute("data-state") == "doubtful":  # as a robot's voice may well be
                 card(page, 1).locator(".head").click()
                 page.keyboard.press("Enter")

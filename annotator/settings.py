@@ -1,17 +1,17 @@
 """A project's settings: longtail.toml, overruled by LONGTAIL_* in the environment."""
 
+import re
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from annotator.driving.actions import Thresholds
 from store.errors import LongtailError, first_cause
 from store.vocabulary import Language, Split
 
-FILE_NAME = "longtail.toml"
 CPU_MODEL = "openai/whisper-small"
 GPU_MODEL = "openai/whisper-large-v3-turbo"
 TEMPLATE = f"""\
@@ -27,6 +27,13 @@ TEMPLATE = f"""\
 
 # Whether Whisper is also given a built-in list of driving words.
 # driving_vocabulary = false
+
+# The languages to answer in, each with the traces that a scenario needs, as in {{ en = 2, zh = 1 }}.
+# Left out, all three are offered, with one trace each.
+# languages = {{}}
+
+# Where people reach the app, if that is behind a proxy: https://annotate.example.org, say.
+# public_url = ""
 
 # Splits whose futures and reasoning stay out of a release.
 # withheld_splits = ["test"]
@@ -47,10 +54,22 @@ class Settings(BaseSettings):
     model: str = ""
     terms: list[str] | dict[Language, list[str]] = []
     driving_vocabulary: bool = False
+    languages: dict[Language, Annotated[int, Field(ge=1, le=100)]] = {}
+    public_url: str = ""
     withheld_splits: frozenset[Split] = frozenset({Split.TEST})
     rig_height_m: float = Field(default=1.55, gt=0, lt=10)
     thresholds: Thresholds = Thresholds()
     database_url: str | None = None
+
+    @field_validator("languages", mode="before")
+    @classmethod
+    def _one_trace_each(cls, languages: Any) -> Any:
+        return dict.fromkeys(map(str, languages), 1) if isinstance(languages, list) else languages
+
+    @property
+    def wanted_traces(self) -> dict[Language, int]:
+        """For each language that is offered."""
+        return self.languages or dict.fromkeys(Language, 1)
 
     def with_model(self, model: str) -> "Settings":
         return self.model_copy(update={"model": model or self.model})
@@ -74,3 +93,9 @@ class Settings(BaseSettings):
             raise LongtailError(f"LONGTAIL_* variables: {error}; write a list as JSON") from error
         except ValueError as error:
             raise LongtailError(f"{path}: not valid TOML in UTF-8 ({error})") from error
+
+
+def without_database(path: Path) -> str:
+    """The file's text for a backup, which must neither hold a password nor lead to the live database."""
+    text = path.read_text("utf-8-sig") if path.exists() else TEMPLATE
+    return re.sub(r"(?im)^.*database_url.*\n?", "", text)

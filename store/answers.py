@@ -2,15 +2,19 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, and_, exists, func, or_
+from sqlalchemy import and_, exists, or_
 from sqlmodel import Session, col, select
+from sqlmodel.sql.expression import SelectOfScalar
 
+from store.errors import LongtailError
 from store.tables import Answer, Asked, Scenario, ScenarioAction
-from store.vocabulary import QUESTION_NUMBERS, Language
+from store.vocabulary import Verdict
 
 IS_CURRENT = col(Answer.is_current)
 HAS_TEXT = col(Answer.text) != ""  # an imported action can come without its reason
 IS_UNCONFIRMED = and_(col(Answer.doubt).is_not(None), col(Answer.confirmer_id).is_(None))
+
+IS_SENT_BACK = col(Answer.verdict).is_not_distinct_from(Verdict.SENT_BACK)
 
 IS_STALE = or_(
     exists()
@@ -26,20 +30,33 @@ IS_STALE = or_(
 )
 """The scenario no longer asks what was answered. Computed, so that undoing the change restores the answer."""
 
-IS_RELEASABLE = and_(IS_CURRENT, ~IS_STALE, ~IS_UNCONFIRMED)
+IS_DOUBTFUL = and_(IS_CURRENT, IS_UNCONFIRMED, ~IS_SENT_BACK, ~IS_STALE)
+IS_RELEASABLE = and_(IS_CURRENT, ~IS_UNCONFIRMED, ~IS_SENT_BACK, ~IS_STALE)
+
+
+def get(session: Session, answer_id: int) -> Answer:
+    if answer := session.get(Answer, answer_id):
+        return answer
+    raise LongtailError(f"This project has no answer {answer_id}.")
 
 
 def current(session: Session, asked: Asked) -> Answer | None:
     """What the same author now answers to the same question."""
-    return session.exec(
-        select(Answer).where(
-            IS_CURRENT,
-            Answer.scenario_id == asked.scenario_id,
-            Answer.language == asked.language,
-            Answer.author_id == asked.author_id,
-            Answer.number == asked.number,
-        )
-    ).first()
+    return session.exec(_revisions(asked).where(IS_CURRENT)).first()
+
+
+def history(session: Session, asked: Asked) -> Sequence[Answer]:
+    """The newest first."""
+    return session.exec(_revisions(asked).order_by(col(Answer.id).desc())).all()
+
+
+def _revisions(asked: Asked) -> SelectOfScalar[Answer]:
+    return select(Answer).where(
+        Answer.scenario_id == asked.scenario_id,
+        Answer.language == asked.language,
+        Answer.author_id == asked.author_id,
+        Answer.number == asked.number,
+    )
 
 
 def of_scenario(session: Session, scenario_id: str) -> Sequence[tuple[Answer, bool]]:
@@ -48,25 +65,13 @@ def of_scenario(session: Session, scenario_id: str) -> Sequence[tuple[Answer, bo
 
 
 def unconfirmed(session: Session) -> Sequence[Answer]:
-    which = (IS_CURRENT, IS_UNCONFIRMED, ~IS_STALE)
+    return session.exec(select(Answer).where(IS_DOUBTFUL).order_by(col(Answer.id))).all()
+
+
+def sent_back(session: Session) -> Sequence[Answer]:
+    which = (IS_CURRENT, IS_SENT_BACK, ~IS_STALE)
     return session.exec(select(Answer).where(*which).order_by(col(Answer.id))).all()
 
 
 def stale(session: Session) -> Sequence[Answer]:
     return session.exec(select(Answer).where(IS_CURRENT, HAS_TEXT, IS_STALE).order_by(col(Answer.id))).all()
-
-
-def count(session: Session, *conditions: ColumnElement[bool]) -> int:
-    which = (IS_CURRENT, HAS_TEXT, *conditions)
-    return session.exec(select(func.count()).select_from(Answer).where(*which)).one()
-
-
-def has_complete_trace(language: Language) -> ColumnElement[bool]:
-    """A condition on scenarios: one author has answered all five questions."""
-    return (
-        select(Answer.author_id)
-        .where(Answer.scenario_id == Scenario.id, Answer.language == language, HAS_TEXT, IS_RELEASABLE)
-        .group_by(col(Answer.author_id))
-        .having(func.count() == len(QUESTION_NUMBERS))
-        .exists()
-    )

@@ -1,40 +1,51 @@
 """Opens the database, brings it up to date, and hands out transactions."""
 
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
-from sqlmodel import Session
+from sqlmodel import Session, col
 
+from store import schema, traces
 from store.errors import LongtailError
+from store.tables import Scenario
 
-MIGRATIONS = Path(__file__).with_name("migrations")
 _BUSY_TIMEOUT_S = 30
+_AFFECTED = "scenarios to recount"
+
+BeforeMigrating = Callable[["Database", str | None], None]
+"""Is given the revision that the database has, or None if it is empty. It may refuse by raising."""
 
 
 class Database:
-    def __init__(self, url: sa.URL) -> None:
+    def __init__(self, url: sa.URL, before_migrating: BeforeMigrating | None = None) -> None:
+        """Without before_migrating, it is opened in whatever format it has."""
         try:
             self.engine = _engine(url)
         except (ImportError, sa.exc.ArgumentError) as error:
             raise LongtailError(f"{url}: no driver for this database ({error})") from error
-        name = url.database if self._is_sqlite else url
+        self.name = str(url.database if self.is_sqlite else url)
+        self._turn = threading.Lock()
         try:
-            self._migrate(str(name))
+            self.revision = self._known_revision()
+            if before_migrating and self.revision != schema.LATEST:
+                before_migrating(self, self.revision)
+                self.migrate()
         except sa.exc.DBAPIError as error:
-            raise LongtailError(f"{name}: cannot open the database ({error.orig})") from error
+            raise LongtailError(f"{self.name}: cannot open the database ({error.orig})") from error
 
     @property
-    def _is_sqlite(self) -> bool:
+    def is_sqlite(self) -> bool:
         return self.engine.dialect.name == "sqlite"
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
         """One consistent snapshot, which never blocks a writer."""
         with Session(self.engine) as session:
-            if self._is_sqlite:
+            if self.is_sqlite:
                 session.connection().exec_driver_sql("BEGIN")
             else:
                 session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
@@ -43,52 +54,79 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Session]:
         """Commits at the end. Writers take turns, so what one has read holds until it commits."""
-        with Session(self.engine, expire_on_commit=False) as session, session.begin():
-            take_turn = "BEGIN IMMEDIATE" if self._is_sqlite else "SELECT pg_advisory_xact_lock(0)"
+        # Threads queue here, since SQLite's own waiting sleeps long after the way is free.
+        with self._turn, _Writing(self.engine, expire_on_commit=False) as session, session.begin():
+            take_turn = "BEGIN IMMEDIATE" if self.is_sqlite else "SELECT pg_advisory_xact_lock(0)"
             session.connection().exec_driver_sql(take_turn)
             yield session
+            recount(session)
+
+    def migrate(self, revision: str = schema.LATEST) -> None:
+        if self.is_sqlite:
+            self.run_alone("PRAGMA journal_mode = WAL")
+        with self.writing() as session:
+            connection = session.connection()
+            schema.upgrade(connection, revision)
+            if revision == schema.LATEST:
+                traces.recount(connection, connection.scalars(sa.select(col(Scenario.id))).all())
+        self.revision = revision
+
+    def run_alone(self, statement: str, *values: object) -> Any:
+        """For what no transaction may hold. Returns the first row, if any."""
+        with self.engine.connect() as connection:
+            if not self.is_sqlite:
+                connection.execution_options(isolation_level="AUTOCOMMIT")
+            result = connection.exec_driver_sql(statement, values)
+            return result.first() if result.returns_rows else None
 
     def close(self) -> None:
         self.engine.dispose()
 
-    def _migrate(self, name: str) -> None:
-        # File names start with their revision, which spares the usual start the import of Alembic.
-        known = sorted(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
-        revision = self._revision()
-        if revision == known[-1]:
-            return
-        if revision is not None and revision not in known:
-            raise LongtailError(
-                f"{name}: written by a newer version of LongTail Annotator (format {revision}; "
-                f"this one reads up to {known[-1]}). Upgrade to open it; nothing was changed."
-            )
-
-        from alembic import command, config
-
-        if self._is_sqlite:
-            with self.engine.connect() as connection:
-                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-        with self.writing() as session:
-            alembic = config.Config(attributes={"connection": session.connection()})
-            alembic.set_main_option("script_location", "store:migrations")
-            command.upgrade(alembic, "head")
-
-    def _revision(self) -> str | None:
+    def _known_revision(self) -> str | None:
         with self.engine.connect() as connection:
-            if not sa.inspect(connection).has_table("alembic_version"):
-                return None
-            return connection.scalar(sa.text("SELECT version_num FROM alembic_version"))  # type: ignore[no-any-return]
+            revision = schema.revision_of(connection)
+        if revision is not None and revision not in schema.REVISIONS:
+            raise LongtailError(
+                f"{self.name}: written by a newer version of LongTail Annotator (format {revision}; "
+                f"this one reads up to {schema.LATEST}). Upgrade to open it; nothing was changed."
+            )
+        return revision
+
+
+def sqlite_url(path: Path) -> sa.URL:
+    return sa.URL.create("sqlite", database=str(path))
+
+
+def recount(session: Session) -> None:
+    """Brings the counts of traces up to date with this transaction, as its end does anyway."""
+    session.flush()
+    traces.recount(session.connection(), session.info.pop(_AFFECTED, ()))
+
+
+class _Writing(Session):
+    """Notes which scenarios it changes."""
+
+
+@sa.event.listens_for(_Writing, "before_flush")
+def _note_changes(session: Session, *_: Any) -> None:
+    session.info.setdefault(_AFFECTED, set()).update(traces.affected_ids(session))
 
 
 def _engine(url: sa.URL) -> sa.Engine:
-    if url.get_backend_name() != "sqlite":
-        return sa.create_engine(url, pool_pre_ping=True)
-    # The driver would begin a transaction only at the first write; reading() and writing() do it instead.
-    engine = sa.create_engine(url, connect_args={"timeout": _BUSY_TIMEOUT_S, "isolation_level": None})
+    if url.get_backend_name() == "sqlite":
+        # The driver would begin a transaction only at the first write; reading() and writing() do it instead.
+        engine = sa.create_engine(url, connect_args={"timeout": _BUSY_TIMEOUT_S, "isolation_level": None})
+        # FULL, because "saved" must survive a power cut.
+        statements = ["PRAGMA foreign_keys = ON", "PRAGMA synchronous = FULL"]
+    else:
+        engine = sa.create_engine(url, pool_pre_ping=True)
+        # SQLite's times are UTC without saying so. Compiling a query would take longer than running it.
+        statements = ["SET TIME ZONE 'UTC'", "SET jit = off"]
 
     @sa.event.listens_for(engine, "connect")
     def configure(connection: Any, _record: Any) -> None:
-        connection.execute("PRAGMA foreign_keys = ON")
-        connection.execute("PRAGMA synchronous = FULL")  # "saved" must survive a power cut
+        for statement in statements:
+            connection.execute(statement)
+        connection.commit()
 
     return engine

@@ -2,12 +2,12 @@
 
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, and_, exists, or_
+from sqlalchemy import ColumnElement, and_, bindparam, exists, func, or_, union_all
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
-from store import answers, changes, scenarios, takes
-from store.tables import ActionChange, Answer, Chunk, Scenario, Skip, Take
+from store import answers, changes, people, scenarios, takes, traces
+from store.tables import ActionChange, Answer, Chunk, Scenario, Skip, Take, Trace
 from store.vocabulary import QUESTION_NUMBERS, AnswerOrigin, Language, TakeState
 
 
@@ -47,34 +47,58 @@ GAVE_NO_TEXT = and_(
 """A condition on takes: cut off, silent or damaged, and its speaker has done nothing about it since."""
 
 
+def _own(table: type[Take | Answer], take_id: Any, *conditions: Any) -> Any:
+    return select(table.created_at, table.scenario_id, table.number, take_id).where(
+        exists().where(col(Scenario.id) == table.scenario_id, scenarios.IS_INCLUDED),
+        col(table.author_id) == people.PERSON,
+        col(table.language) == bindparam("language"),
+        *conditions,
+    )
+
+
+_WITH_FAULTS = select(Trace.scenario_id).where(col(Trace.author_id) == people.PERSON, traces.HAS_FAULTS)
+_TO_CHECK = union_all(
+    _own(Take, Take.id, GAVE_NO_TEXT),
+    _own(
+        Answer,
+        Answer.take_id,
+        col(Answer.scenario_id).in_(_WITH_FAULTS),
+        answers.IS_CURRENT,
+        answers.IS_UNCONFIRMED | answers.IS_SENT_BACK,
+        ~answers.IS_STALE,
+        ~exists().where(
+            _same_place(Skip, Answer),
+            col(Skip.created_at) > func.coalesce(Answer.reviewed_at, Answer.created_at),
+        ),
+        ~exists().where(_same_place(Take, Answer), takes.IS_WAITING),
+    ),
+)
+_TAKES_WITHOUT_TEXT = select(Take.id).where(
+    col(Take.scenario_id) == bindparam("scenario"), col(Take.author_id) == people.PERSON, GAVE_NO_TEXT
+)
+
+
 def to_check(session: Session, author_id: int, language: Language) -> list[LooseEnd]:
-    """Takes that gave no text, and doubtful transcripts. The newest come first, being best remembered."""
-
-    def own(table: type[Take | Answer], take_id: Any, *conditions: Any) -> list[Any]:
-        query = select(table.created_at, table.scenario_id, table.number, take_id).where(
-            exists().where(col(Scenario.id) == table.scenario_id, scenarios.IS_INCLUDED)
-        )
-        return list(
-            session.exec(query.where(table.author_id == author_id, table.language == language, *conditions))
-        )
-
-    is_being_redone = exists().where(_same_place(Take, Answer), takes.IS_WAITING)
-    is_doubtful = (answers.IS_CURRENT, answers.IS_UNCONFIRMED, ~answers.IS_STALE, ~_follows(Skip, Answer))
-    found = own(Take, Take.id, GAVE_NO_TEXT) + own(Answer, Answer.take_id, *is_doubtful, ~is_being_redone)
+    """Takes that gave no text, doubtful transcripts and what was sent back. The newest come first."""
+    found = session.connection().execute(_TO_CHECK, {"person": author_id, "language": language})
     by_question = {(row[1], row[2]): LooseEnd(*row[1:]) for row in sorted(found, key=lambda row: row[0])}
     return list(reversed(by_question.values()))
 
 
 def takes_without_text(session: Session, author_id: int, scenario_id: str) -> set[str]:
-    query = select(Take.id).where(Take.scenario_id == scenario_id, Take.author_id == author_id, GAVE_NO_TEXT)
-    return set(session.exec(query))
+    values = {"person": author_id, "scenario": scenario_id}
+    return set(session.connection().scalars(_TAKES_WITHOUT_TEXT, values))
 
 
-def leaves_no_question(author_id: int, language: Language) -> ColumnElement[bool]:
-    """A condition on scenarios: this person has answered or skipped each question, or its take is waiting."""
+def leaves_no_question(language: Language) -> ColumnElement[bool]:
+    """A condition on scenarios: the PERSON has answered or skipped each question, or its take is waiting."""
 
     def own(table: Any, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
-        place = (table.scenario_id == Scenario.id, table.language == language, table.author_id == author_id)
+        place = (
+            table.scenario_id == Scenario.id,
+            table.language == language,
+            table.author_id == people.PERSON,
+        )
         return exists().where(*place, *conditions).correlate(Scenario)
 
     awaits_reviewer = (
@@ -88,13 +112,29 @@ def leaves_no_question(author_id: int, language: Language) -> ColumnElement[bool
         )
         .correlate(Answer)
     )
-    is_answer = and_(answers.IS_CURRENT, ~answers.IS_UNCONFIRMED, or_(~answers.IS_STALE, awaits_reviewer))
+    is_answer = and_(
+        answers.IS_CURRENT,
+        ~answers.IS_UNCONFIRMED,
+        ~answers.IS_SENT_BACK,
+        or_(~answers.IS_STALE, awaits_reviewer),
+    )
+    is_outdated = (
+        exists()
+        .where(
+            _same_place(Skip, Answer),
+            answers.IS_CURRENT,
+            answers.IS_SENT_BACK,
+            col(Answer.reviewed_at) > Skip.created_at,
+        )
+        .correlate(Skip)
+    )
     handled = (
         or_(
             own(Answer, col(Answer.number) == number, is_answer),
             own(Take, col(Take.number) == number, takes.IS_WAITING),
-            own(Skip, or_(col(Skip.number) == number, col(Skip.number).is_(None))),
+            own(Skip, or_(col(Skip.number) == number, col(Skip.number).is_(None)), ~is_outdated),
         )
         for number in QUESTION_NUMBERS
     )
-    return and_(*handled)
+    # The first is implied by the second, and spares most scenarios the question-by-question look.
+    return or_(own(Trace, traces.IS_COMPLETE), and_(*handled))

@@ -1,26 +1,70 @@
-"""Queries about authors."""
+"""Queries about people: authors, and those of them who have an account."""
 
-from sqlmodel import Session, select
+from sqlalchemy import Integer, bindparam, exists
+from sqlmodel import Session, col, select
 
-from store.errors import LongtailError
+from store.errors import Forbidden, LongtailError
 from store.tables import Person
+from store.vocabulary import Language, Role
 
 MAX_NAME_CHARACTERS = 80
 NOBODY = 0
 """The id of someone who has stored nothing yet. No row has it, so their queries find nothing."""
+
+PERSON = bindparam("person", type_=Integer)
+"""Stands for someone's id in a query that is built once, since building it takes longer than running it."""
+
+_HAS_ACCOUNTS = select(exists().where(col(Person.roles).is_not(None)))
 
 
 def find(session: Session, name: str) -> int:
     return session.exec(select(Person.id).where(Person.name == _tidy(name))).first() or NOBODY
 
 
-def find_or_add(session: Session, name: str) -> int:
-    if person_id := find(session, name):
-        return person_id
-    person = Person(name=_tidy(name))
-    session.add(person)
-    session.flush()
+def named(session: Session, name: str) -> Person | None:
+    return session.exec(select(Person).where(Person.name == _tidy(name))).first()
+
+
+def get(session: Session, name: str) -> Person:
+    if person := named(session, name):
+        return person
+    raise LongtailError(
+        f"This project knows nobody called {name!r}; `longtail user list` shows who it knows."
+    )
+
+
+def get_or_add(session: Session, name: str) -> Person:
+    if not (person := named(session, name)):
+        session.add(person := Person(name=_tidy(name)))
+        session.flush()
+    return person
+
+
+def acting_as(session: Session, name: str, role: Role, language: Language | None = None) -> int:
+    """Their id, if they may do this. A name without an account is free: it comes from the machine's owner."""
+    person = get_or_add(session, name)
+    if person.roles is not None and role not in person.roles:
+        raise Forbidden(f"This needs the role {role}, which {person.name} does not have.")
+    if language and not works_in(person, language):
+        raise Forbidden(f"{person.name} works in {', '.join(person.languages or [])}, not in {language}.")
     return person.id
+
+
+def reviewing(session: Session, name: str, author_id: int | None, language: Language | None = None) -> int:
+    """Their id, if they may judge this author's work."""
+    reviewer_id = acting_as(session, name, Role.REVIEWER, language)
+    if reviewer_id == author_id and is_team(session):
+        raise Forbidden("In a team, nobody reviews their own work.")
+    return reviewer_id
+
+
+def works_in(person: Person, language: Language) -> bool:
+    return not person.languages or language in person.languages
+
+
+def is_team(session: Session) -> bool:
+    """Whether anyone has an account. Since accounts are never deleted, a team stays one."""
+    return bool(session.exec(_HAS_ACCOUNTS).one())
 
 
 def names(session: Session) -> dict[int | None, str]:

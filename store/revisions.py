@@ -1,15 +1,16 @@
 """Nothing is overwritten: an edit is a new row that takes over from the current one."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sqlmodel import Session
 
-from store.tables import Answer, Reference
+from store.tables import Answer, Reference, Revision, now
+from store.vocabulary import Verdict
 
-Revision = TypeVar("Revision", Answer, Reference)
+Row = TypeVar("Row", Answer, Reference)
 
 
-def add(session: Session, revision: Revision, current: Revision | None, *, takes_over: bool) -> None:
+def add(session: Session, revision: Row, current: Row | None, *, takes_over: bool) -> None:
     """A revision that does not take over is kept all the same."""
     if current and takes_over:
         current.is_current = False
@@ -17,3 +18,16 @@ def add(session: Session, revision: Revision, current: Revision | None, *, takes
     revision.is_current = takes_over
     session.add(revision)
     session.flush()
+
+
+def copy(revision: Row, **changes: Any) -> Row:
+    """A new one with the same author and content, which nobody has reviewed."""
+    return type(revision)(**revision.model_dump(exclude=set(Revision.model_fields)) | changes)
+
+
+def judge(revision: Revision, reviewer_id: int, verdict: Verdict, note: str | None = None) -> None:
+    revision.sqlmodel_update(
+        {"verdict": verdict, "note": note, "reviewer_id": reviewer_id, "reviewed_at": now()}
+    )
+    if isinstance(revision, Answer) and revision.open_doubt and verdict is Verdict.ACCEPTED:
+        revision.confirmer_id = reviewer_id

@@ -21,6 +21,7 @@ from store.vocabulary import Action, Camera, ChangeState, Split
 
 HAS_FUTURE = col(Scenario.future).is_not(None)
 IS_INCLUDED = col(Scenario.exclusion).is_(None)
+IS_TASK = HAS_FUTURE & IS_INCLUDED
 
 
 def get(session: Session, scenario_id: str) -> Scenario:
@@ -33,6 +34,12 @@ def get(session: Session, scenario_id: str) -> Scenario:
 
 def count(session: Session, *conditions: ColumnElement[bool]) -> int:
     return session.exec(select(func.count()).select_from(Scenario).where(*conditions)).one()
+
+
+def require(session: Session, scenario_id: str) -> None:
+    """As get, without reading the trajectories."""
+    if not session.exec(select(Scenario.id).where(Scenario.id == scenario_id)).first():
+        get(session, scenario_id)
 
 
 def titles(session: Session) -> dict[str, str]:
@@ -75,13 +82,12 @@ def ids_with_frames(session: Session) -> set[str]:
     return set(session.exec(select(Clip.scenario_id).distinct()))
 
 
-def first_after(session: Session, after_id: str | None, *conditions: ColumnElement[bool]) -> str | None:
-    """The next id that meets the conditions, going round to the start; never after_id itself."""
-    query = select(Scenario.id).where(*conditions).order_by(Scenario.id).limit(1)
-    if after_id is None:
-        return session.exec(query).first()
-    later = session.exec(query.where(Scenario.id > after_id)).first()
-    return later or session.exec(query.where(Scenario.id < after_id)).first()
+def ids(session: Session, *conditions: ColumnElement[bool]) -> set[str]:
+    return set(session.connection().scalars(select(Scenario.id).where(*conditions)))
+
+
+def any_is_included(session: Session) -> bool:
+    return bool(session.exec(select(exists().where(IS_INCLUDED))).one())
 
 
 def refuse_mixing(session: Session, *, is_synthetic_source: bool) -> None:

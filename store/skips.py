@@ -18,6 +18,7 @@ def of_author(session: Session, author_id: int, scenario_id: str) -> Sequence[Sk
     return session.exec(query.order_by(col(Skip.id))).all()
 
 
-def latest(session: Session) -> Sequence[Skip]:
+def latest(session: Session, scenario_id: str | None = None) -> Sequence[Skip]:
     """Each person's last word on each question and scenario."""
-    return session.exec(select(Skip).where(col(Skip.id).in_(_LATEST_IDS)).order_by(col(Skip.id))).all()
+    ids = _LATEST_IDS if scenario_id is None else _LATEST_IDS.where(Skip.scenario_id == scenario_id)
+    return session.exec(select(Skip).where(col(Skip.id).in_(ids)).order_by(col(Skip.id))).all()

@@ -1,5 +1,6 @@
 """The tables. A change here needs a migration in migrations/versions; a test compares the two."""
 
+import secrets
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
@@ -14,12 +15,17 @@ from store.vocabulary import (
     Camera,
     Category,
     ChangeState,
+    ClaimKind,
     Doubt,
     Language,
     ReferenceOrigin,
+    Role,
     SkipReason,
     Split,
     TakeState,
+    TokenKind,
+    Verdict,
+    Work,
     WorkerState,
 )
 
@@ -52,11 +58,13 @@ def _json(**options: Any) -> Any:
     return Field(sa_type=column_type, **options)
 
 
+def _index_where(name: str, condition: str, *columns: str, unique: bool = False) -> sa.Index:
+    where = sa.text(condition)
+    return sa.Index(name, *columns, unique=unique, sqlite_where=where, postgresql_where=where)
+
+
 def _one_current(table: str, *columns: str) -> sa.Index:
-    current = sa.text("is_current")
-    return sa.Index(
-        f"ix_{table}_current", *columns, unique=True, sqlite_where=current, postgresql_where=current
-    )
+    return _index_where(f"ix_{table}_current", "is_current", *columns, unique=True)
 
 
 class Source(TypedDict):
@@ -72,9 +80,30 @@ class Source(TypedDict):
 class Person(SQLModel, table=True):
     id: int = Field(default=None, primary_key=True)
     name: str = Field(unique=True)
+    pseudonym: str = Field(default_factory=lambda: f"person-{secrets.token_hex(4)}")  # for releases
+    roles: list[Role] | None = _json(default=None)  # None for someone without an account
+    languages: list[Language] | None = _json(default=None)  # to answer or review in; None for all
+    shares_voice: bool = False  # has agreed that releases may hold their takes
+
+
+class Token(SQLModel, table=True):
+    """A sign-in link or a browser's session. The secret itself is never stored."""
+
+    id: int = Field(default=None, primary_key=True)
+    digest: str = Field(unique=True)
+    kind: TokenKind = _word(TokenKind)
+    person_id: int = Field(foreign_key="person.id")
+    created_at: datetime = Field(default_factory=now)
+    expires_at: datetime
 
 
 class Scenario(SQLModel, table=True):
+    # Its rows are wide, and picking a task may look at all of them.
+    __table_args__ = (
+        _index_where("ix_scenario_task", "future IS NOT NULL AND exclusion IS NULL", "id"),
+        _index_where("ix_scenario_included", "exclusion IS NULL", "id"),
+    )
+
     id: str = Field(primary_key=True)
     split: Split = _word(Split)
     instruction: str
@@ -216,23 +245,66 @@ class Chunk(SQLModel, table=True):
     audio: bytes
 
 
-class Answer(Asked, table=True):
-    """One revision of an answer. Only is_current ever changes."""
-
-    __table_args__ = (_one_current("answer", "scenario_id", "language", "author_id", "number"),)
+class Revision(SQLModel):
+    """One version of someone's work. It stays as it is, but for is_current and a reviewer's one verdict."""
 
     id: int = Field(default=None, primary_key=True)
+    is_current: bool = False
+    created_at: datetime = Field(default_factory=now)
+    editor_id: int | None = Field(default=None, foreign_key="person.id")  # who corrected or restored it
+    verdict: Verdict | None = _word(Verdict, default=None)
+    note: str | None = None  # why it was sent back
+    reviewer_id: int | None = Field(default=None, foreign_key="person.id")
+    reviewed_at: datetime | None = None
+
+
+class Answer(Asked, Revision, table=True):
+    __table_args__ = (
+        _one_current("answer", "scenario_id", "language", "author_id", "number"),
+        sa.Index("ix_answer_author", "author_id", "id"),
+    )
+
     text: str
     origin: AnswerOrigin = _word(AnswerOrigin)
     take_id: str | None = Field(default=None, foreign_key="take.id")
     doubt: Doubt | None = _word(Doubt, default=None, index=True)
     confirmer_id: int | None = Field(default=None, foreign_key="person.id")  # who found it right nonetheless
-    is_current: bool = False
-    created_at: datetime = Field(default_factory=now)
 
     @property
     def open_doubt(self) -> Doubt | None:
         return None if self.confirmer_id else self.doubt
+
+
+class Trace(SQLModel, table=True):
+    """Counts of one author's current answers to a scenario. store.traces derives them, at every change."""
+
+    __table_args__ = (_index_where("ix_trace_faults", "doubtful + sent_back > 0", "author_id"),)
+
+    scenario_id: str = Field(primary_key=True)
+    language: Language = _word(Language, primary_key=True)
+    author_id: int = Field(primary_key=True)  # or traces.IMPORTED
+    releasable: int
+    accepted: int  # of the releasable
+    doubtful: int
+    sent_back: int
+    stale: int
+    spoken: int
+    corrected: int  # of the spoken
+    newest_id: int
+
+
+class Claim(SQLModel, table=True):
+    """Keeps a task for one person, so that no other is given it."""
+
+    __table_args__ = (sa.Index("ix_claim_person", "person_id", "work", "kind", "scenario_id"),)
+
+    scenario_id: str = Field(primary_key=True, foreign_key="scenario.id")
+    work: Work = _word(Work, primary_key=True)
+    person_id: int = Field(primary_key=True, foreign_key="person.id")
+    kind: ClaimKind = _word(ClaimKind, primary_key=True)
+    expires_at: datetime | None = Field(default=None, index=True)  # None for an assignment
+    desk: str | None = Field(default=None, index=True)  # the tab or terminal that holds a lease
+    follows_id: str | None = None  # the scenario open there, if this one comes next
 
 
 class Skip(SQLModel, table=True):
@@ -248,13 +320,14 @@ class Skip(SQLModel, table=True):
     created_at: datetime = Field(default_factory=now)
 
 
-class Reference(SQLModel, table=True):
-    """One revision of a reference. Only is_current ever changes."""
+class Reference(Revision, table=True):
+    __table_args__ = (
+        _one_current("reference", "scenario_id", "category"),
+        # Spares reading the waypoints where references are only counted.
+        sa.Index("ix_reference_state", "scenario_id", "is_current", "category", "verdict", "author_id"),
+    )
 
-    __table_args__ = (_one_current("reference", "scenario_id", "category"),)
-
-    id: int = Field(default=None, primary_key=True)
-    scenario_id: str = Field(foreign_key="scenario.id", index=True)
+    scenario_id: str = Field(foreign_key="scenario.id")
     category: Category = _word(Category)
     waypoints: Points = _json()
     control_points: Points | None = _json(default=None)
@@ -262,8 +335,6 @@ class Reference(SQLModel, table=True):
     origin: ReferenceOrigin = _word(ReferenceOrigin)
     proposal: str | None = None  # the one that the drawing started from
     author_id: int | None = Field(default=None, foreign_key="person.id")
-    is_current: bool = False
-    created_at: datetime = Field(default_factory=now)
 
 
 class Draft(SQLModel, table=True):
@@ -272,6 +343,13 @@ class Draft(SQLModel, table=True):
     author_id: int = Field(primary_key=True, foreign_key="person.id")
     scenario_id: str = Field(primary_key=True, foreign_key="scenario.id")
     slot: str = Field(primary_key=True)
+    content: dict[str, Any] = _json()
+
+
+class Bulletin(SQLModel, table=True):
+    """What the last server to start has left for other processes, such as its address."""
+
+    topic: str = Field(primary_key=True)
     content: dict[str, Any] = _json()
 
 

@@ -27,6 +27,10 @@ def of_author(session: Session, author_id: int, scenario_id: str) -> Sequence[Ta
     return session.exec(query.order_by(col(Take.created_at))).all()
 
 
+def with_audio(session: Session, scenario_id: str) -> Sequence[Take]:
+    return session.exec(select(Take).where(Take.scenario_id == scenario_id, HAS_AUDIO)).all()
+
+
 def count_waiting(session: Session) -> int:
     return session.exec(select(func.count()).select_from(Take).where(IS_WAITING)).one()
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pydantic_core import from_json
 from sqlmodel import Session, col
 
-from store.references import IS_CURRENT
+from store.references import IS_RELEASABLE
 from store.tables import Reference, Scenario
 from store.vocabulary import Category, Split
 
@@ -48,7 +48,7 @@ def of_all(session: Session) -> dict[str, Truth]:
         )
     }
     stored = sa.select(col(Reference.scenario_id), col(Reference.category), _text(Reference.waypoints))
-    for scenario_id, category, waypoints in connection.execute(stored.where(IS_CURRENT)):
+    for scenario_id, category, waypoints in connection.execute(stored.where(IS_RELEASABLE)):
         truths[scenario_id].references_m.setdefault(category, _points(waypoints))
     return truths
 

@@ -37,7 +37,7 @@ class ScenarioType(StrEnum):
 
 
 class ScenarioState(StrEnum):
-    NEEDS_ANSWERS = "needs_answers"  # has no complete trace in any language
+    NEEDS_ANSWERS = "needs_answers"  # has no complete trace, or fewer than the project wants
     NEEDS_REFERENCES = "needs_references"
     DONE = "done"
     WITHHELD = "withheld"  # has no future to work on
@@ -108,6 +108,47 @@ class ChangeState(StrEnum):
     APPLIED = "applied"
     REJECTED = "rejected"
     WITHDRAWN = "withdrawn"
+
+
+class Verdict(StrEnum):
+    ACCEPTED = "accepted"
+    SENT_BACK = "sent_back"
+
+
+class Role(StrEnum):
+    EXPERT = "expert"
+    ANNOTATOR = "annotator"
+    REVIEWER = "reviewer"
+    ADMIN = "admin"
+
+
+class TokenKind(StrEnum):
+    LINK = "link"
+    SESSION = "session"
+
+
+class Work(StrEnum):
+    """What a scenario can need of a person: a trace in some language, references, or a review."""
+
+    ENGLISH = "en"
+    SPANISH = "es"
+    CHINESE = "zh"
+    REFERENCES = "references"
+    REVIEW = "review"
+
+    @property
+    def language(self) -> Language | None:
+        return Language(self) if self.value in set(Language) else None
+
+    @property
+    def role(self) -> Role:
+        return {Work.REFERENCES: Role.ANNOTATOR, Work.REVIEW: Role.REVIEWER}.get(self, Role.EXPERT)
+
+
+class ClaimKind(StrEnum):
+    LEASE = "lease"  # it is open at the person's desk, or comes next there
+    RETURN = "return"  # a reviewer has sent the person's work back
+    ASSIGNMENT = "assignment"
 
 
 class WorkerState(StrEnum):

@@ -6,6 +6,7 @@ from sqlalchemy import ColumnElement, delete
 from sqlmodel import Session, col, select
 
 from store.tables import Worker, now
+from store.vocabulary import WorkerState
 
 LEASE = timedelta(seconds=10)
 
@@ -21,4 +22,6 @@ def report(session: Session, worker: Worker) -> None:
 
 
 def latest(session: Session) -> Worker | None:
-    return session.exec(select(Worker).where(is_alive()).order_by(col(Worker.seen_at).desc())).first()
+    """One that is ready, if there is any."""
+    order = (col(Worker.state) != WorkerState.READY, col(Worker.seen_at).desc())
+    return session.exec(select(Worker).where(is_alive()).order_by(*order)).first()

@@ -22,6 +22,7 @@ MODEL = "openai/whisper-base"  # tiny garbles too much Chinese to check words ag
 
 for name in [name for name in os.environ if name.startswith("LONGTAIL_")]:
     del os.environ[name]
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # hundreds of commands would each compile our source
 os.environ |= {"LONGTAIL_MODEL": MODEL, "HF_UPDATE_DOWNLOAD_COUNTS": "0"}
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

@@ -8,6 +8,7 @@ import streamlit as st
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
+from annotator.app import visit
 from annotator.app.words import words_in
 from annotator.project import Project
 from store.vocabulary import Language
@@ -20,7 +21,8 @@ _VERSION = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(_FOLDER.
 MODULES = Mount(f"/browser/{_VERSION}", StaticFiles(directory=_FOLDER))
 
 _STYLE = "".join(
-    (_FOLDER / part / "style.css").read_text("utf-8") for part in ("", "player", "answer", "draw", "drive")
+    (_FOLDER / part / "style.css").read_text("utf-8")
+    for part in ("", "player", "answer", "draw", "review", "drive")
 )
 # Streamlit runs this from a blob URL, where a static import would fail.
 _LOADER = f"""
@@ -35,7 +37,13 @@ export default function (component) {{
 def show(project: Project, page: str, language: Language, data: dict[str, Any], **callbacks: Any) -> None:
     """page names a folder of browser modules; callbacks are Streamlit's, as in on_next_change."""
     project_key = hashlib.sha256(bytes(project.folder)).hexdigest()[:12]
-    common = {"page": page, "words": words_in(language), "project": project_key}
+    common = {
+        "page": page,
+        "words": words_in(language),
+        "project": project_key,
+        "account": visit.visitor().name,
+        "desk": visit.desk(),
+    }
     component = st.components.v2.component("desk", js=_LOADER, css=_STYLE, isolate_styles=False)
     # Outside a keyed container, a new element above would remount it and cut a take short.
     with st.container(key=f"{page}_desk"):

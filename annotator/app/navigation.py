@@ -1,43 +1,76 @@
-"""The app's pages."""
+"""The app's pages, and the roles that each is for."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 import streamlit as st
 
-from annotator.app.screens import answer, draw, release, scenarios, score, welcome
+from annotator.app import visit
+from annotator.app.screens import (
+    account,
+    answer,
+    draw,
+    people,
+    progress,
+    release,
+    review,
+    scenarios,
+    score,
+    welcome,
+)
+from annotator.app.site import Site
 from annotator.app.text import as_text
 from annotator.project import Project
 from annotator.work import projects
 from store.errors import LongtailError
+from store.vocabulary import Role
+
+Screen = Callable[[Project], None]
 
 _LOGO = (Path(__file__).with_name("browser") / "logo.svg").read_text("utf-8")
 _FRAME_STYLE = """<style>
 [data-testid=stMainBlockContainer] { padding-inline: 1.25rem }
 [data-testid=stMain]::before { display: none } /* a focus ring that every shortcut would light */
 </style>"""
+PAGES: dict[str, tuple[Screen, list[Role]]] = {
+    "Answer": (answer.show, [Role.EXPERT]),
+    "Draw": (draw.show, [Role.ANNOTATOR]),
+    "Review": (review.show, [Role.REVIEWER]),
+    "Progress": (progress.show, [Role.REVIEWER, Role.ADMIN]),
+    "Scenarios": (scenarios.show, [Role.REVIEWER, Role.ADMIN]),
+    "Score": (score.show, [Role.ANNOTATOR, Role.REVIEWER, Role.ADMIN]),
+    "Release": (release.show, [Role.ADMIN]),
+    "People": (people.show, [Role.ADMIN]),
+    "Account": (account.show, list(Role)),
+}
+_NEED_NO_SCENARIO = ("Scenarios", "People", "Account")
 
 
-def run(project: Project) -> None:
-    def page(screen: Callable[[Project], None], title: str) -> st.Page:
+def run(project: Project, site: Site) -> None:
+    visitor = visit.begin(project, site)
+
+    def page(title: str, screen: Screen, roles: list[Role]) -> st.Page:
         def show() -> None:
-            (welcome.show if projects.is_empty(project) else screen)(project)
+            visitor.require(*roles)
+            (screen if title in _NEED_NO_SCENARIO or not projects.is_empty(project) else welcome.show)(
+                project
+            )
 
-        return st.Page(show, title=title, url_path=title.lower())
+        return st.Page(
+            show,
+            title=title,
+            url_path=title.lower(),
+            visibility="visible" if visitor.has(*roles) else "hidden",
+        )
 
     st.set_page_config(page_title="LongTail Annotator", page_icon=_LOGO, layout="wide")
     st.logo(_LOGO)
     st.html(_FRAME_STYLE)
-    pages = [
-        page(answer.show, "Answer"),
-        page(draw.show, "Draw"),
-        st.Page(lambda: scenarios.show(project), title="Scenarios", url_path="scenarios"),
-        page(score.show, "Score"),
-        page(release.show, "Release"),
-    ]
-    # Streamlit gives its default page no path of its own, so the root only leads on to /answer.
+    pages = [page(title, *entry) for title, entry in PAGES.items()]
+    first = next(page for page in pages if page.visibility == "visible")
+    # Streamlit gives its default page no path of its own, so the root only leads on.
     root = st.Page(
-        lambda: st.switch_page(pages[0], query_params=st.query_params.to_dict()),
+        lambda: st.switch_page(first, query_params=st.query_params.to_dict()),
         title="Start",
         default=True,
         visibility="hidden",

@@ -4,17 +4,17 @@ import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import unquote
 
 import streamlit as st
 
+from annotator.app import visit
 from annotator.app.text import as_text
 from annotator.app.words import words_in
 from annotator.driving.questions import language_name, worded_instruction
 from annotator.project import Project
-from annotator.work import projects, tasks
+from annotator.work import tasks
 from store.people import MAX_NAME_CHARACTERS
-from store.vocabulary import Language
+from store.vocabulary import Language, Work
 
 _STATE = st.session_state
 
@@ -26,27 +26,14 @@ class Choice:
     go_next: Callable[[], None]
 
 
-def author() -> str:
-    if not _STATE.get("author", "").strip():
-        _STATE.author = _cookie("author") or projects.default_author()
-    return str(_STATE.author)
-
-
-def follow(scenario_id: str) -> None:
-    """For a callback, which runs before the widgets are drawn."""
+def follow(scenario_id: str | None) -> None:
+    """Before the widgets are drawn. None leads to the next that needs this person."""
     _STATE.scenario = scenario_id
 
 
-def language() -> Language:
-    """The one chosen, which is known before its widget is drawn."""
-    if "language" not in _STATE:
-        wanted = st.query_params.get("language") or _cookie("language") or (st.context.locale or "")[:2]
-        _STATE.language = Language(wanted) if wanted in set(Language) else Language.ENGLISH
-    return Language(_STATE.language)
-
-
-def show(project: Project, todo: tasks.Tasks, spoken: Language | None = None) -> Choice:
-    """With a language, it is worded in that one, and offers the others."""
+def show(project: Project, work: Work) -> Choice:
+    """For answers, it is worded in their language, and offers the others."""
+    todo, spoken = tasks.Tasks(project, visit.author(), work, visit.desk()), work.language
     shown = spoken or Language.ENGLISH
     words = words_in(shown)["toolbar"]
     titles = tasks.titles(project)
@@ -82,33 +69,31 @@ def show(project: Project, todo: tasks.Tasks, spoken: Language | None = None) ->
             width=380,
         )
         _progress(todo, words["progress"])
-        if spoken:
+        if spoken and len(offered := visit.languages(project)) > 1:
             st.segmented_control(
                 words["language"],
-                Language,
+                offered,
                 format_func=language_name,
                 key="language",
                 required=True,
                 **shared,
             )
-        st.text_input(
-            words["name"],
-            key="author",
-            icon=":material/person:",
-            max_chars=MAX_NAME_CHARACTERS,
-            width=170,
-            **shared,
-        )
+        if name := visit.visitor().name:
+            st.caption(f":material/person: {as_text(name)}", width="content")
+        else:
+            st.text_input(
+                words["name"],
+                key="author",
+                icon=":material/person:",
+                max_chars=MAX_NAME_CHARACTERS,
+                width=170,
+                **shared,
+            )
     st.query_params.from_dict({"scenario": _STATE.scenario} | ({"language": spoken} if spoken else {}))
     return Choice(_STATE.scenario, _STATE.get("picked"), go_next)
 
 
-@st.fragment(run_every=3)
+@st.fragment(run_every=10)
 def _progress(todo: tasks.Tasks, wording: str) -> None:
     done, total = todo.progress()
     st.caption(wording.format(done=done, total=total))
-
-
-def _cookie(name: str) -> str:
-    """The browser modules set these, so that the next visit starts as the last one ended."""
-    return unquote(st.context.cookies.get(f"longtail_{name}", ""))

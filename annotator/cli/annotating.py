@@ -54,7 +54,7 @@ def answer(
         if doubt:
             terminal.warn(
                 f"{audio}: {terminal.DOUBTS[doubt]}. It is stored, but not released until it is corrected "
-                f"with --text, or confirmed with `longtail review --accept answer-{heard.id}`."
+                f"with --text, or a reviewer accepts it: `longtail review --accept answer-{heard.id}`."
             )
     else:
         raise LongtailError("Give the answer with either --text or --audio.")

@@ -1,36 +1,43 @@
-"""The commands that list, edit and split scenarios."""
+"""The commands that list, edit, split and assign scenarios."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from annotator.cli import terminal
 from store.errors import LongtailError
-from store.vocabulary import Action, Language, ScenarioState, Split
+from store.vocabulary import Action, Language, ScenarioState, Split, Work
+
+if TYPE_CHECKING:
+    from annotator.work.catalogue import Filter
 
 app = typer.Typer(
-    help="List, edit, exclude and split scenarios.", no_args_is_help=True, rich_markup_mode=None
+    help="List, edit, exclude, split and assign scenarios.", no_args_is_help=True, rich_markup_mode=None
 )
+
+
+Splits = Annotated[list[Split] | None, typer.Option("--split", case_sensitive=False)]
+Actions = Annotated[list[Action] | None, typer.Option("--action", metavar="CODE", case_sensitive=False)]
+States = Annotated[list[ScenarioState] | None, typer.Option("--state", case_sensitive=False)]
+Only = Annotated[
+    str, typer.Option(metavar="SET", help="Such as lacks-es, unreviewed or stale.", show_default=False)
+]
 
 
 @app.command("list")
 def list_(
     context: typer.Context,
-    splits: Annotated[list[Split] | None, typer.Option("--split", case_sensitive=False)] = None,
+    splits: Splits = None,
     types: terminal.Types = None,
-    actions: Annotated[
-        list[Action] | None, typer.Option("--action", metavar="CODE", case_sensitive=False)
-    ] = None,
-    states: Annotated[list[ScenarioState] | None, typer.Option("--state", case_sensitive=False)] = None,
+    actions: Actions = None,
+    states: States = None,
+    only: Only = "",
     as_json: terminal.AsJson = False,
 ) -> None:
     """Print a line for each scenario."""
-    from annotator.work import catalogue, wording
+    from annotator.work import catalogue
 
-    wanted = catalogue.Filter(
-        splits or (), wording.types(types) if types else (), actions or (), states or ()
-    )
-    entries = catalogue.entries(terminal.open_project(context), wanted)
+    entries = catalogue.entries(terminal.open_project(context), _filter(splits, types, actions, states, only))
     if as_json:
         terminal.print_json([vars(entry) for entry in entries])
         return
@@ -99,3 +106,37 @@ def split(
     wanted = dict(zip(Split, shares, strict=True)) if shares else curating.USUAL_SHARES
     sizes = curating.split_automatically(project, author or projects.default_author(), chosen, wanted)
     print(", ".join(f"{name} {sizes[name]:,}" for name in Split))
+
+
+@app.command()
+def assign(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(metavar="NAME")],
+    work: Annotated[Work, typer.Option(case_sensitive=False, help="Answers in a language, or other work.")],
+    scenario_ids: Annotated[
+        list[str] | None, typer.Argument(metavar="[ID...]", help="By default all that the filters leave.")
+    ] = None,
+    splits: Splits = None,
+    types: terminal.Types = None,
+    actions: Actions = None,
+    states: States = None,
+    only: Only = "",
+    undo: Annotated[bool, typer.Option("--undo", help="Take the assignment back.")] = False,
+) -> None:
+    """Keep scenarios for one person, who gets them first."""
+    from annotator.work import catalogue, tasks
+
+    project, wanted = terminal.open_project(context), _filter(splits, types, actions, states, only)
+    if scenario_ids and wanted != catalogue.Filter():
+        raise LongtailError("Give either ids or filters.")
+    chosen = scenario_ids or [entry.scenario_id for entry in catalogue.entries(project, wanted)]
+    count = (tasks.unassign if undo else tasks.assign)(project, name, work, chosen)
+    print(f"{'Took back from' if undo else 'Assigned to'} {name}: {terminal.counted(count, 'scenario')}.")
+
+
+def _filter(splits: Splits, types: terminal.Types, actions: Actions, states: States, only: str) -> "Filter":
+    from annotator.work import catalogue, wording
+
+    return catalogue.Filter(
+        splits or (), wording.types(types) if types else (), actions or (), states or (), only
+    )

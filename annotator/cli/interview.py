@@ -17,7 +17,7 @@ from annotator.work import answers, sheets, skips, tasks
 from annotator.work.asking import Slot
 from annotator.work.recording import LIMIT_S, RunningTake
 from annotator.work.sheets import State
-from store.vocabulary import Language, SkipReason, WorkerState
+from store.vocabulary import Language, SkipReason, Work, WorkerState
 
 KEYS = "Enter starts and ends a take. Type r to redo the last one, s and a reason to skip, q to quit."
 _METER_CELLS = 24
@@ -28,6 +28,7 @@ _REMARKS = {
     State.NOTHING_HEARD: "nothing heard",
     State.FAILED: "the take could not be transcribed",
     State.UNFINISHED: "the take was cut off",
+    State.SENT_BACK: "sent back by a reviewer",
     State.STALE: "the question has changed",
     State.SKIPPED: "skipped",
     State.HELD: "its action waits for a reviewer",
@@ -38,6 +39,7 @@ _REMARKS = {
 class Interview:
     def __init__(self, project: Project, microphone: Microphone, author: str, language: Language) -> None:
         self._project, self._microphone, self._author, self._language = project, microphone, author, language
+        self._tasks = tasks.Tasks(project, author, Work(language), desk=uuid.uuid4().hex)
         self._unshown_ids: list[str] = []  # scenarios whose trace is yet to be printed
         self._storing: list[RunningTake] = []
         self._last: tuple[Slot, str] | None = None  # what a redo would ask
@@ -57,7 +59,7 @@ class Interview:
         self._show_traces(wait=True)
 
     def _next_after(self, scenario_id: str | None) -> str | None:
-        return tasks.to_answer(self._project, self._author, self._language).next_after(scenario_id)
+        return self._tasks.next_after(scenario_id)
 
     def _what_is_left(self, only_id: str | None) -> str | None:
         """Known only when the last transcripts are in: one may be silent or doubtful."""
@@ -76,6 +78,7 @@ class Interview:
             # A scenario that was named although it is complete is asked again.
             for card in [card for card in cards if not card["is_settled"]] or cards:
                 self._show_traces(wait=False)
+                self._tasks.stay(scenario_id)
                 as_shown = card["number"], card["action"], card["instruction"]
                 self._ask(Slot(self._author, scenario_id, self._language, *as_shown), card)
         finally:
@@ -86,6 +89,8 @@ class Interview:
         is_doubtful = card["state"] is State.DOUBTFUL
         while True:
             print(question, flush=True)
+            if card["state"] is State.SENT_BACK:
+                print(f"   {_line(card)} {card['answer']['note']}", flush=True)
             if is_doubtful:
                 print(
                     f"   {_line(card)}\n   Type y if that is right, or press Enter to record again.",

@@ -9,9 +9,11 @@ import typer
 
 from annotator.cli import (
     annotating,
+    backing_up,
     curating,
     drives,
     judging,
+    people,
     releasing,
     reviewing,
     scenarios,
@@ -44,6 +46,10 @@ app.command()(annotating.reference)
 app.command()(judging.score)
 app.command()(judging.check)
 app.command()(releasing.export)
+app.add_typer(people.app, name="user")
+app.command()(serving.worker)
+app.command()(backing_up.backup)
+app.command()(backing_up.restore)
 
 
 def _print_version(wanted: bool) -> None:

@@ -58,13 +58,14 @@ def transcribe(
     as_json: terminal.AsJson = False,
 ) -> None:
     """Transcribe audio files, a line each. Needs no project."""
-    from annotator.settings import FILE_NAME, Settings
+    from annotator.settings import Settings
     from annotator.speech import audio, loading
     from annotator.speech.transcription import Transcript
+    from store.backups import SETTINGS_FILE
 
     if not any(file.is_file() for file in files):  # so that a mistyped name costs no download
         raise LongtailError("\n".join(f"{file}: no such file." for file in files))
-    settings = Settings.load(terminal.project_folder(context) / FILE_NAME).with_model(model)
+    settings = Settings.load(terminal.project_folder(context) / SETTINGS_FILE).with_model(model)
     with terminal.download_bar() as on_download:
         transcriber = loading.load(settings, on_download, recordings=len(files))
 

@@ -34,5 +34,5 @@ def file(session: Session, take: Take, transcript: Transcript) -> Answer | None:
 
 def gives_way_to(session: Session, answer: Answer, take: Take) -> bool:
     """Whether an answer is only Whisper's word on this take or an earlier one."""
-    is_whispers = answer.origin is AnswerOrigin.SPOKEN and answer.confirmer_id is None
+    is_whispers = answer.origin is AnswerOrigin.SPOKEN and not (answer.confirmer_id or answer.editor_id)
     return is_whispers and takes.get(session, str(answer.take_id)).created_at <= take.created_at

@@ -105,4 +105,4 @@ def _exit_with_parent() -> None:
 
 if __name__ == "__main__":
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    Transcribing(Project.open(Path(sys.argv[1]))).run()
+    Transcribing(Project.open_for_speech(Path(sys.argv[1]))).run()

@@ -37,16 +37,15 @@ def change(project: Project, slot: Slot) -> None:
             _apply(session, wanted)
 
 
-def decide(project: Project, reviewer: str, change_id: int, *, accept: bool) -> None:
-    with project.database.writing() as session:
-        wanted = session.get(ActionChange, change_id)
-        if wanted is None or wanted.state is not ChangeState.WAITING:
-            raise LongtailError(f"No change of action with the number {change_id} is waiting.")
-        wanted.reviewer_id = people.find_or_add(session, reviewer)
-        if accept:
-            _apply(session, wanted)
-        else:
-            wanted.state = ChangeState.REJECTED
+def decide(session: Session, reviewer: str, change_id: int, *, accept: bool) -> None:
+    wanted = session.get(ActionChange, change_id)
+    if wanted is None or wanted.state is not ChangeState.WAITING:
+        raise LongtailError(f"No change of action with the number {change_id} is waiting.")
+    wanted.reviewer_id = people.reviewing(session, reviewer, wanted.author_id)
+    if accept:
+        _apply(session, wanted)
+    else:
+        wanted.state = ChangeState.REJECTED
 
 
 def _apply(session: Session, wanted: ActionChange) -> None:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from annotator.project import Project
 from annotator.work.asking import Slot, ask
 from store import answers, drafts, people, revisions, scenarios
-from store.errors import LongtailError
+from store.errors import Forbidden, LongtailError
 from store.tables import Answer, Asked
-from store.vocabulary import AnswerOrigin
+from store.vocabulary import AnswerOrigin, Role, Verdict
 
 MAX_CHARACTERS = 20_000  # twice what ten minutes of speech hold
 _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
@@ -30,13 +30,11 @@ class Saved:
 
 def save(project: Project, slot: Slot, text: str, seen: Seen | None = None) -> Saved:
     """If the answer has changed since it was seen, both versions are kept and the other stays current."""
-    text = checked_text(text).strip()
-    if not text:
-        raise LongtailError("An answer needs some text.")
+    text = checked_answer(text)
     with project.database.writing() as session:
         asked = ask(session, slot)
         current = answers.current(session, asked)
-        if not current or current.open_doubt or current.text != text or not _asks_the_same(current, asked):
+        if not (current and _stands(current) and current.text == text and _asks_the_same(current, asked)):
             revision = Answer(
                 **asked.as_asked(),
                 text=text,
@@ -53,28 +51,32 @@ def save(project: Project, slot: Slot, text: str, seen: Seen | None = None) -> S
 
 
 def confirm(project: Project, confirmer: str, answer_id: int) -> None:
-    """Says that a doubtful transcript is right, which lets it into a release."""
+    """Its speaker's word that a doubtful transcript is right, which lets it into a release."""
     with project.database.writing() as session:
-        doubted = session.get(Answer, answer_id)
-        if doubted is None:
-            raise LongtailError(f"This project has no answer {answer_id}.")
+        doubted = answers.get(session, answer_id)
+        confirmer_id = people.acting_as(session, confirmer, Role.EXPERT, doubted.language)
+        if confirmer_id != doubted.author_id:
+            raise Forbidden("Only its speaker confirms a transcript; a reviewer can accept it.")
         current = answers.current(session, doubted)
         if current is None or current.text != doubted.text or not _asks_the_same(current, doubted):
             raise LongtailError("This answer has changed meanwhile, and was not confirmed. Read it again.")
         if current.open_doubt:
-            confirmed = Answer(**current.model_dump(exclude={"id", "created_at"}))
-            confirmed.confirmer_id = people.find_or_add(session, confirmer)
-            revisions.add(session, confirmed, current, takes_over=True)
+            revisions.add(
+                session, revisions.copy(current, confirmer_id=confirmer_id), current, takes_over=True
+            )
 
 
 def keep_draft(project: Project, slot: Slot, text: str | None, seen: Seen) -> None:
     """None drops the draft."""
     content = None if text is None else {"text": checked_text(text), "seen": vars(seen)}
     with project.database.writing() as session:
-        scenarios.get(session, slot.scenario_id)
-        drafts.put(
-            session, people.find_or_add(session, slot.author), slot.scenario_id, slot.draft_key, content
-        )
+        scenarios.require(session, slot.scenario_id)
+        author_id = people.acting_as(session, slot.author, Role.EXPERT, slot.language)
+        drafts.put(session, author_id, slot.scenario_id, slot.draft_key, content)
+
+
+def _stands(answer: Answer) -> bool:
+    return not answer.open_doubt and answer.verdict is not Verdict.SENT_BACK
 
 
 def _asks_the_same(one: Asked, other: Asked) -> bool:
@@ -83,8 +85,14 @@ def _asks_the_same(one: Asked, other: Asked) -> bool:
 
 def _was_seen(current: Answer, seen: Seen) -> bool:
     return current.id == seen.answer_id or (
-        current.origin is AnswerOrigin.SPOKEN and current.take_id == seen.take_id
+        current.origin is AnswerOrigin.SPOKEN and current.take_id == seen.take_id and not current.editor_id
     )
+
+
+def checked_answer(text: str) -> str:
+    if not (text := checked_text(text).strip()):
+        raise LongtailError("An answer needs some text.")
+    return text
 
 
 def checked_text(text: str) -> str:

@@ -10,7 +10,7 @@ from annotator.project import Project
 from store import answers, people, references, scenarios, skips, takes
 from store.errors import LongtailError
 from store.tables import Asked, Take
-from store.vocabulary import QUESTION_NUMBERS, Action, Language, TakeState
+from store.vocabulary import QUESTION_NUMBERS, Action, Language, Role, TakeState
 
 WITHHELD = "This scenario's future is withheld, so there are no actions to explain: it has only question 1."
 
@@ -49,7 +49,7 @@ def ask(session: Session, slot: Slot) -> Asked:
     instruction = slot.instruction or scenario.instruction
     worded = scenario.instruction_in(slot.language) if instruction == scenario.instruction else instruction
     question = questions.question(slot.number, worded, action, slot.language)
-    author_id = people.find_or_add(session, slot.author)
+    author_id = people.acting_as(session, slot.author, Role.EXPERT, slot.language)
     return Asked(
         scenario_id=scenario.id,
         language=slot.language,

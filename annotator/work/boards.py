@@ -1,18 +1,16 @@
 """What a page shows of a scenario's references."""
 
-from datetime import UTC
 from typing import Any
 
 from annotator.driving import mms, proposals
 from annotator.driving.kinematics import KMH_PER_MPS, MOVING_MPS, PAST_POINTS, T0_INDEX, Floats, Track
 from annotator.driving.plans import Preset, Speed
 from annotator.project import Project
-from annotator.work import drawing
+from annotator.work import drawing, histories
 from annotator.work.drawing import Scene, Sketch
-from annotator.work.tasks import WANTED_REFERENCES
 from store import people, references
 from store.tables import Reference
-from store.vocabulary import Category, ReferenceOrigin
+from store.vocabulary import Category, ReferenceOrigin, Verdict
 
 _HOW = {
     ReferenceOrigin.DRAWN: "drawn",
@@ -29,10 +27,12 @@ def board(project: Project, author: str, scenario_id: str) -> dict[str, Any]:
         scene, draft = Scene.of(session, scenario_id), drawing.draft(session, author, scenario_id)
         history, names = references.history(session, scenario_id), people.names(session)
         current_ids = {revision.category: revision.id for revision in history if revision.is_current}
-        revisions = [_entry(revision, names) for revision in history]
+        revisions = [entry(revision, names) for revision in history]
+    sent_back = [one for one in revisions if one["is_current"] and one["verdict"] is Verdict.SENT_BACK]
     return {
-        "categories": [entry | {"id": current_ids.get(entry["category"])} for entry in categories(scene)],
-        "is_complete": len(scene.references_m) >= WANTED_REFERENCES,
+        "categories": [one | {"id": current_ids.get(one["category"])} for one in categories(scene)],
+        "is_complete": len(scene.references_m) >= references.WANTED and not sent_back,
+        "sent_back": sent_back,
         "history": revisions,
         "proposals": [
             {
@@ -84,15 +84,11 @@ def _usual_preset(track: Track) -> Preset:
     return Preset.DRIVEN if track.has_future else Preset.KEEP
 
 
-def _entry(revision: Reference, names: dict[int | None, str]) -> dict[str, Any]:
+def entry(revision: Reference, names: dict[int | None, str]) -> dict[str, Any]:
     proposal = f" ({revision.proposal.replace('_', ' ')})" if revision.proposal else ""
     from_proposal = " from a proposal" if proposal and revision.origin is ReferenceOrigin.DRAWN else ""
-    return {
-        "id": revision.id,
+    return histories.facts(revision, names) | {
         "category": revision.category,
         "how": _HOW[revision.origin] + from_proposal + proposal,
-        "author": names.get(revision.author_id),
-        "at": revision.created_at.replace(tzinfo=revision.created_at.tzinfo or UTC).isoformat(),
-        "is_current": revision.is_current,
         "can_reopen": bool(revision.waypoints),
     }

@@ -10,10 +10,10 @@ from sqlmodel import Session, col
 
 from annotator.driving.cameras import main_camera
 from annotator.project import Project
-from annotator.work.tasks import WANTED_REFERENCES
+from annotator.work import selections
 from store import drives, references, scenarios, traces
 from store.tables import Clip, Scenario, ScenarioAction
-from store.vocabulary import QUESTION_NUMBERS, Action, Camera, Language, ScenarioState, Split
+from store.vocabulary import Action, Camera, Language, ScenarioState, Split
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,7 @@ class Filter:
     types: Collection[str] = ()
     actions: Collection[Action] = ()
     states: Collection[ScenarioState] = ()
+    only: str = ""  # the name of one of the selections
     text: str = ""  # in the id, the instruction or the drive's name
 
     def passes(self, entry: Entry) -> bool:
@@ -60,16 +61,20 @@ def count(project: Project) -> int:
         return scenarios.count(session)
 
 
+def selection_labels(project: Project) -> dict[str, str]:
+    with project.database.reading() as session:
+        return {key: one.label for key, one in selections.of_project(session, project.settings).items()}
+
+
 def entries(project: Project, wanted: Filter) -> list[Entry]:
     with project.database.reading() as session:
-        actions_of, complete_in = defaultdict(list), defaultdict(set)
+        actions_of, complete_in = defaultdict(list), defaultdict[str, dict[Language, int]](dict)
         for scenario_id, action in _rows(
             session, ScenarioAction.scenario_id, ScenarioAction.action, order=ScenarioAction.number
         ):
             actions_of[scenario_id].append(action)
-        for key, count, _ in traces.sizes(session):
-            if count == len(QUESTION_NUMBERS):
-                complete_in[key.scenario_id].add(key.language)
+        for scenario_id, language, trace_count in traces.complete_counts(session):
+            complete_in[scenario_id][language] = trace_count
         place_of = {scenario_id: (name, at_s) for scenario_id, name, at_s, _ in drives.places(session)}
         frame_of = _t0_frames(session)
         columns = (
@@ -80,8 +85,12 @@ def entries(project: Project, wanted: Filter) -> list[Entry]:
             Scenario.split,
             Scenario.exclusion,
         )
-        progress = scenarios.HAS_FUTURE, references.has_besides_driven(WANTED_REFERENCES - 1)
+        progress = scenarios.HAS_FUTURE, references.are_complete()
         rows = _rows(session, *columns, *progress, order=Scenario.id)
+        if wanted.only:
+            selected = selections.ids(session, project.settings, wanted.only)
+            rows = [row for row in rows if row.id in selected]
+    trace_counts = project.settings.languages.items()
 
     def entry(
         id_: str,
@@ -94,7 +103,8 @@ def entries(project: Project, wanted: Filter) -> list[Entry]:
     ) -> Entry:
         has_future, has_references = progress
         needs = {
-            ScenarioState.NEEDS_ANSWERS: not complete_in[id_],
+            ScenarioState.NEEDS_ANSWERS: not complete_in[id_]
+            or any(complete_in[id_].get(language, 0) < count for language, count in trace_counts),
             ScenarioState.NEEDS_REFERENCES: not has_references,
         }
         states = [state for state, applies in needs.items() if applies] or [ScenarioState.DONE]

@@ -10,10 +10,10 @@ from sqlmodel import Session, select
 
 from annotator.project import Project
 from annotator.work import overlaps, wording
-from store import answers, people, scenarios
+from store import database, people, scenarios, traces
 from store.errors import LongtailError
-from store.tables import Scenario, ScenarioEdit
-from store.vocabulary import Language, Split
+from store.tables import Scenario, ScenarioEdit, Trace
+from store.vocabulary import Language, Role, Split
 
 USUAL_SHARES = {Split.TRAIN: 50.0, Split.VAL: 10.0, Split.TEST: 40.0}  # KITScenes' own
 
@@ -67,8 +67,8 @@ def edit(project: Project, author: str, scenario_ids: Collection[str], changes: 
 
     with project.database.writing() as session:
         author_id, stale_before = (
-            people.find_or_add(session, author),
-            answers.count(session, answers.IS_STALE),
+            people.acting_as(session, author, Role.ADMIN),
+            traces.total(session, Trace.stale),
         )
         changed = 0
         for scenario in [scenarios.get(session, scenario_id) for scenario_id in dict.fromkeys(scenario_ids)]:
@@ -84,7 +84,8 @@ def edit(project: Project, author: str, scenario_ids: Collection[str], changes: 
             for id_ in sorted(along)
             if _apply(session, author_id, scenarios.get(session, id_), {"split": changes.split})
         ]
-        return Outcome(changed + len(moved), moved, answers.count(session, answers.IS_STALE) - stale_before)
+        database.recount(session)
+        return Outcome(changed + len(moved), moved, traces.total(session, Trace.stale) - stale_before)
 
 
 def split_automatically(
@@ -100,7 +101,7 @@ def split_automatically(
     # In a withheld split, all but one of a chain would have to stay out of the release.
     for_chains = [split for split in wanted if split not in project.settings.withheld_splits] or list(wanted)
     with project.database.writing() as session:
-        author_id, chain_of = people.find_or_add(session, author), overlaps.chains(session)
+        author_id, chain_of = people.acting_as(session, author, Role.ADMIN), overlaps.chains(session)
         scenario_of = {scenario.id: scenario for scenario in session.exec(select(Scenario))}
         named = (scenario_of.get(id_) or scenarios.get(session, id_) for id_ in scenario_ids)
         groups = {

@@ -14,7 +14,7 @@ from store import drafts, people, scenarios
 from store import references as stored_references
 from store.errors import LongtailError
 from store.tables import Reference
-from store.vocabulary import Category, ReferenceOrigin
+from store.vocabulary import Category, ReferenceOrigin, Role
 
 _DRAFT_KEY = "reference"
 
@@ -54,8 +54,18 @@ def drive(session: Session, scenario_id: str, sketch: Sketch) -> tuple[Scene, pl
     return scene, motion
 
 
-def save(project: Project, author: str, scenario_id: str, sketch: Sketch, seen_id: int | None) -> bool:
-    """seen_id is the category's reference as its author saw it. False if that has been replaced since."""
+def save(
+    project: Project,
+    author: str,
+    scenario_id: str,
+    sketch: Sketch,
+    seen_id: int | None,
+    corrects_id: int | None = None,
+) -> bool:
+    """seen_id is the category's reference as its author saw it. False if that has been replaced since.
+
+    With corrects_id, the author is a reviewer who corrects that reference.
+    """
     if sketch.category is None:
         raise LongtailError("Choose a category first.")
     with project.database.reading() as session:
@@ -73,6 +83,8 @@ def save(project: Project, author: str, scenario_id: str, sketch: Sketch, seen_i
         **sketch.model_dump(mode="json", include={"control_points", "speed", "proposal"}),
     )
     with project.database.writing() as session:
+        if corrects_id is not None:
+            return references.correct(session, author, corrects_id, revision, seen_id=seen_id)
         is_saved = references.add(session, author, revision, seen_id=seen_id)
         if is_saved:
             drafts.put(session, people.find(session, author), scenario_id, _DRAFT_KEY, None)
@@ -100,9 +112,11 @@ def reopen(project: Project, scenario_id: str, reference_id: int | None) -> dict
 
 def keep_draft(project: Project, author: str, scenario_id: str, sketch: Sketch | None) -> None:
     with project.database.writing() as session:
-        scenarios.get(session, scenario_id)
+        scenarios.require(session, scenario_id)
         content = sketch.model_dump(mode="json") if sketch else None
-        drafts.put(session, people.find_or_add(session, author), scenario_id, _DRAFT_KEY, content)
+        drafts.put(
+            session, people.acting_as(session, author, Role.ANNOTATOR), scenario_id, _DRAFT_KEY, content
+        )
 
 
 def draft(session: Session, author: str, scenario_id: str) -> Sketch | None:

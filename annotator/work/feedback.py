@@ -21,10 +21,13 @@ _NO_EXPERT = (
 def on_reference(project: Project, scenario_id: str, sketch: Sketch) -> dict[str, Any]:
     with project.database.reading() as session:
         scene, motion = drawing.drive(session, scenario_id, sketch)
-    waypoints_m, speed_mps = motion.waypoints_m, scene.track.speed_mps[T0_INDEX]
-    others = {
-        category: theirs for category, theirs in scene.references_m.items() if category != sketch.category
-    }
+    return _shown(motion, scene) | checks(motion.waypoints_m, sketch.category, scene)
+
+
+def checks(waypoints_m: Floats, category: Category | None, scene: Scene) -> dict[str, Any]:
+    """Of a reference, among the others."""
+    speed_mps = scene.track.speed_mps[T0_INDEX]
+    others = {other: theirs for other, theirs in scene.references_m.items() if other != category}
     confused = soundness.confusions(waypoints_m, others, speed_mps)
     remarks = soundness.physics(waypoints_m, scene.track) + soundness.separability(confused)
     effect = ""
@@ -33,8 +36,8 @@ def on_reference(project: Project, scenario_id: str, sketch: Sketch) -> dict[str
             soundness.past(waypoints_m, expert_m),
             soundness.comfort(mms.Comfort.of(waypoints_m, expert_m)),
         ]
-        effect = _effect(waypoints_m, sketch.category, scene)
-    return _shown(motion, scene) | {
+        effect = _effect(waypoints_m, category, scene)
+    return {
         "zone": mms.match_zone_m(waypoints_m, speed_mps).tolist(),
         "confused_with": list(confused),
         "headline": effect,

@@ -13,8 +13,8 @@ from annotator.driving.actions import Thresholds, classify_all
 from annotator.driving.kinematics import T0_INDEX, Floats, Track
 from annotator.driving.mms import CATEGORIES
 from annotator.project import Project
-from annotator.work.tasks import WANTED_REFERENCES
-from store import answers, people, scenarios, traces, truths
+from store import answers, people, references, scenarios, traces, truths
+from store.tables import Answer, Reference
 from store.truths import Truth
 from store.vocabulary import QUESTION_NUMBERS, Category, Language
 
@@ -23,6 +23,7 @@ class Kind(StrEnum):
     MISSING_ANSWERS = "missing_answers"
     STALE_ANSWER = "stale_answer"
     DOUBTFUL_TRANSCRIPT = "doubtful_transcript"
+    SENT_BACK = "sent_back"
     DISPUTED_ACTION = "disputed_action"
     MISSING_REFERENCES = "missing_references"
     INFEASIBLE_REFERENCE = "infeasible_reference"
@@ -40,8 +41,13 @@ def check(project: Project) -> list[Finding]:
     with project.database.reading() as session:
         truth_of = truths.of_all(session)
         findings = [
-            *_missing_answers(session, [id_ for id_, truth in truth_of.items() if truth.is_driven]),
+            *_missing_answers(
+                session,
+                [id_ for id_, truth in truth_of.items() if truth.is_driven],
+                project.settings.languages,
+            ),
             *_suspect_answers(session),
+            *_sent_back(session),
             *_disputed_actions(session, truth_of, project.settings.thresholds),
         ]
     findings += [Finding(id_, *found) for id_, truth in truth_of.items() for found in _of_references(truth)]
@@ -49,22 +55,24 @@ def check(project: Project) -> list[Finding]:
     return sorted(included, key=lambda finding: finding.scenario_id)
 
 
-def _missing_answers(session: Session, scenario_ids: list[str]) -> Iterator[Finding]:
-    """In the languages that the project has answers in; in all, while it has none."""
-    fullest: dict[Language, dict[str, int]] = defaultdict(dict)
-    for key, count, _ in sorted(traces.sizes(session), key=lambda size: size[1]):
+def _missing_answers(
+    session: Session, scenario_ids: list[str], wanted: Mapping[Language, int]
+) -> Iterator[Finding]:
+    """Unless the project sets its languages: in those that it has answers in, or in all while it has none."""
+    sizes: dict[tuple[str, Language], list[int]] = defaultdict(list)
+    for key, count, _ in traces.sizes(session):
         if count:
-            fullest[key.language][key.scenario_id] = count
-    languages, wanted = (
-        [language for language in Language if language in fullest or not fullest],
-        len(QUESTION_NUMBERS),
-    )
+            sizes[key.scenario_id, key.language].append(count)
+    begun, whole = {language for _, language in sizes}, len(QUESTION_NUMBERS)
+    wanted = wanted or {language: 1 for language in Language if language in begun or not begun}
     for scenario_id in scenario_ids:
-        counts = {language: fullest[language].get(scenario_id, 0) for language in languages}
-        if lacking := [
-            f"{language} ({count} of {wanted})" for language, count in counts.items() if count < wanted
-        ]:
-            yield Finding(scenario_id, Kind.MISSING_ANSWERS, f"No complete trace in {', '.join(lacking)}.")
+        lacking = []
+        for language, trace_count in wanted.items():
+            answered = sum(sorted(sizes.get((scenario_id, language), []))[-trace_count:])
+            if answered < whole * trace_count:
+                lacking.append(f"{language} ({answered} of {whole * trace_count})")
+        if lacking:
+            yield Finding(scenario_id, Kind.MISSING_ANSWERS, f"Lacks answers in {', '.join(lacking)}.")
 
 
 def _suspect_answers(session: Session) -> Iterator[Finding]:
@@ -83,6 +91,14 @@ def _suspect_answers(session: Session) -> Iterator[Finding]:
             yield Finding(
                 answer.scenario_id, kind, f"Answer {answer.number} in {answer.language}, {whose}, {fault}."
             )
+
+
+def _sent_back(session: Session) -> Iterator[Finding]:
+    names = people.names(session)
+    returned: list[Answer | Reference] = [*answers.sent_back(session), *references.sent_back(session)]
+    for one in returned:
+        what = f"Answer {one.number} in {one.language}" if isinstance(one, Answer) else str(one.category)
+        yield Finding(one.scenario_id, Kind.SENT_BACK, f"{what}, by {names.get(one.author_id)}: {one.note}")
 
 
 def _disputed_actions(
@@ -106,8 +122,8 @@ def _of_references(truth: Truth) -> Iterator[tuple[Kind, str]]:
     references_m = {
         category: truth.references_m[category] for category in CATEGORIES if category in truth.references_m
     }
-    if truth.is_driven and len(references_m) < WANTED_REFERENCES:
-        message = f"Has {len(references_m)} of {WANTED_REFERENCES} references: {', '.join(references_m)}."
+    if truth.is_driven and len(references_m) < references.WANTED:
+        message = f"Has {len(references_m)} of {references.WANTED} references: {', '.join(references_m)}."
         yield Kind.MISSING_REFERENCES, message
     if len(references_m) <= truth.is_driven:
         return

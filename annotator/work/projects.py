@@ -6,7 +6,7 @@ from typing import TypedDict
 
 from annotator.project import Project
 from annotator.scenarios import actions
-from store import answers, references, scenarios, takes
+from store import references, scenarios, takes, traces
 
 
 class Status(TypedDict):
@@ -29,14 +29,14 @@ def default_author() -> str:
 def is_empty(project: Project) -> bool:
     """Of scenarios to work on."""
     with project.database.reading() as session:
-        return scenarios.first_after(session, None, scenarios.IS_INCLUDED) is None
+        return not scenarios.any_is_included(session)
 
 
 def status(project: Project) -> Status:
     with project.database.reading() as session:
         return Status(
             scenarios=scenarios.count(session),
-            answers=answers.count(session, ~answers.IS_STALE),
+            answers=traces.total(session, traces.GIVEN),
             references=references.count(session),
             takes_waiting=takes.count_waiting(session),
         )

@@ -14,7 +14,7 @@ from annotator.project import Project
 from annotator.work import overlaps
 from exporters import release
 from exporters.rows import Reason, Row, Tally, Trace
-from store import answers, references, scenarios, takes, traces
+from store import references, scenarios, tables, takes, traces
 from store.errors import LongtailError
 from store.tables import Reference, Scenario
 from store.vocabulary import Camera, Category, Language, Split
@@ -23,6 +23,7 @@ WITHHELD_ANSWERS = "answers in a withheld split"
 WITHHELD_REFERENCES = "references in a withheld split"
 STALE = "stale answers"
 UNCONFIRMED = "doubtful transcripts that nobody has confirmed"
+SENT_BACK = "answers that were sent back"
 OTHER_TRACE = "answers beside a fuller or newer trace"
 EXCLUDED = "excluded scenarios"
 REVEALING = "withheld scenarios whose past shows another's future"
@@ -90,8 +91,9 @@ def _summarise(session: Session, withheld: frozenset[Split]) -> Summary:
     is_released = scenarios.IS_INCLUDED & col(Scenario.id).not_in(revealing)
     left_out = Counter(
         {
-            STALE: answers.count(session, answers.IS_STALE),
-            UNCONFIRMED: answers.count(session, answers.IS_UNCONFIRMED, ~answers.IS_STALE),
+            STALE: traces.total(session, tables.Trace.stale),
+            UNCONFIRMED: traces.total(session, tables.Trace.doubtful),
+            SENT_BACK: traces.total(session, tables.Trace.sent_back),
             EXCLUDED: scenarios.count(session, ~scenarios.IS_INCLUDED),
             REVEALING: len(revealing),
             WAITING: takes.count_waiting(session),
@@ -135,7 +137,7 @@ def _rows(session: Session, project: Project, summary: Summary) -> list[Row]:
     for scenario_id, camera, names in scenarios.past_frames(session):
         frames_of[scenario_id][camera] = names
     references_of: dict[str, dict[Category, Reference]] = defaultdict(dict)
-    for reference in session.exec(select(Reference).where(references.IS_CURRENT)):
+    for reference in session.exec(select(Reference).where(references.IS_RELEASABLE)):
         references_of[reference.scenario_id][reference.category] = reference
     traces_of: dict[str, dict[Language, Trace]] = defaultdict(dict)
     for key, number, phrase, text in traces.reasons(session):

@@ -1,4 +1,4 @@
-"""Transcribes old takes again with another model. It never touches what a person typed or confirmed."""
+"""Transcribes old takes again with another model. What a person typed, confirmed or reviewed stays."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -27,7 +27,7 @@ class Outcome(StrEnum):
 def candidates(project: Project, scenario_ids: Sequence[str], language: Language | None) -> list[Take]:
     """Failed takes come last, as one may crash this process too."""
     tried = [TakeState.TRANSCRIBED, TakeState.NOTHING_HEARD, TakeState.FAILED]
-    query = select(Take).where(col(Take.state).in_(tried))
+    query = select(Take).where(col(Take.state).in_(tried), takes.HAS_AUDIO)
     with project.database.reading() as session:
         if scenario_ids:
             known_ids = [scenarios.get(session, scenario_id).id for scenario_id in scenario_ids]
@@ -61,7 +61,7 @@ def run(
 
 def _may_be_replaced(session: Session, take: Take) -> bool:
     current = answers.current(session, take)
-    return current is None or filing.gives_way_to(session, current, take)
+    return current is None or (not current.verdict and filing.gives_way_to(session, current, take))
 
 
 def _store(project: Project, take_id: str, transcript: Transcript) -> Outcome:

@@ -10,7 +10,7 @@ from annotator.project import Project
 from annotator.work.asking import Slot, is_ended
 from store import answers, changes, drafts, loose_ends, people, scenarios, skips, takes, workers
 from store.tables import Answer, Skip, Take
-from store.vocabulary import Language, TakeState
+from store.vocabulary import Language, TakeState, Verdict
 
 
 class State(StrEnum):
@@ -20,6 +20,7 @@ class State(StrEnum):
     NOTHING_HEARD = "nothing_heard"
     FAILED = "failed"
     DOUBTFUL = "doubtful"
+    SENT_BACK = "sent_back"
     STALE = "stale"
     SKIPPED = "skipped"
     HELD = "held"  # answered, for an action that awaits a reviewer
@@ -52,12 +53,13 @@ class _Work:
             return State.WAITING
         if take and self.gave_no_text:
             return State.UNFINISHED if take.state is TakeState.RECORDING else State(take.state)
-        if answer and not (self.is_stale or answer.open_doubt):
+        is_sent_back = answer is not None and answer.verdict is Verdict.SENT_BACK
+        if answer and not (self.is_stale or answer.open_doubt or is_sent_back):
             return State.HELD if self.awaits_reviewer else State.SAVED
-        if skip and not (answer and answer.created_at > skip.created_at):
+        if skip and not (answer and (answer.reviewed_at or answer.created_at) > skip.created_at):
             return State.SKIPPED
         if answer:
-            return State.STALE if self.is_stale else State.DOUBTFUL
+            return State.STALE if self.is_stale else State.SENT_BACK if is_sent_back else State.DOUBTFUL
         return State.OPEN
 
 
@@ -107,7 +109,8 @@ def sheet(project: Project, author: str, scenario_id: str, language: Language) -
         ),
         "shows_future": bool(answer_of) or any(map(is_ended, recorded)) or any(skip_of),
         "is_withheld": scenario.future is None,
-        "is_answered_by_others": len(current) > len(answer_of),
+        "is_answered_by_others": len(current) > len(answer_of)
+        and project.settings.wanted_traces.get(language, 1) == 1,
         "skip": _skip(skip_of.get(None)),
         "worker": worker and worker.model_dump(exclude={"id", "seen_at"}),
     }
@@ -122,7 +125,8 @@ def _card(work: _Work) -> dict[str, Any]:
         "state": work.state,
         "is_settled": work.state in _SETTLED,
         "awaits_reviewer": work.awaits_reviewer,
-        "answer": answer and {"id": answer.id, "text": answer.text, "doubt": answer.open_doubt},
+        "answer": answer
+        and {"id": answer.id, "text": answer.text, "doubt": answer.open_doubt, "note": answer.note},
         "take": take and _take(take, answer),
         "discarded_id": work.takes[-1].id if work.takes and work.takes[-1] is not take else None,
         "skip": _skip(work.skip),

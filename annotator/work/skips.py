@@ -1,12 +1,14 @@
 """Passes over a question or a scenario, with the reason."""
 
+from sqlmodel import col
+
 from annotator.project import Project
 from annotator.work.answers import checked_text
 from annotator.work.asking import Slot, ask
-from store import people
+from store import claims, people
 from store.errors import LongtailError
-from store.tables import Skip
-from store.vocabulary import SkipReason
+from store.tables import Claim, Skip
+from store.vocabulary import SkipReason, Work
 
 
 def skip(
@@ -18,12 +20,14 @@ def skip(
         raise LongtailError("Say in a few words why you skip it.")
     with project.database.writing() as session:
         ask(session, slot)
+        author_id = people.find(session, slot.author)
+        claims.give_up(session, author_id, Work(slot.language), col(Claim.scenario_id) == slot.scenario_id)
         session.add(
             Skip(
                 scenario_id=slot.scenario_id,
                 language=slot.language,
                 number=None if whole_scenario else slot.number,
-                author_id=people.find(session, slot.author),
+                author_id=author_id,
                 reason=reason,
                 note=note,
             )

@@ -1,4 +1,7 @@
-"""Records takes piece by piece. Every step can be repeated, so a recorder may simply try again."""
+"""Records takes piece by piece. Every step can be repeated, so a recorder may simply try again.
+
+`by` names the account that asks, where people sign in. A take that has begun is its speaker's to finish.
+"""
 
 import itertools
 import uuid
@@ -7,10 +10,10 @@ from sqlmodel import Session
 
 from annotator.project import Project
 from annotator.work.asking import Slot, ask, is_ended
-from store import answers, takes
-from store.errors import LongtailError
+from store import answers, people, takes
+from store.errors import Forbidden, LongtailError
 from store.tables import Chunk, Take
-from store.vocabulary import TakeState
+from store.vocabulary import Role, TakeState
 
 
 def begin(project: Project, slot: Slot, take_id: str) -> None:
@@ -19,20 +22,20 @@ def begin(project: Project, slot: Slot, take_id: str) -> None:
             session.add(_new_take(session, slot, take_id))
 
 
-def add_chunk(project: Project, take_id: str, sequence: int, audio: bytes) -> None:
+def add_chunk(project: Project, take_id: str, sequence: int, audio: bytes, by: str | None = None) -> None:
     """Chunks count from 0, and may come in any order."""
     with project.database.writing() as session:
-        take = takes.get(session, take_id)
+        take = _own(session, take_id, by)
         if session.get(Chunk, (take_id, sequence)) is None:
             session.add(Chunk(take_id=take_id, sequence=sequence, audio=audio))
             # Someone ended it from another tab; its own recorder will end it again, with more to hear.
             take.state, take.worker_id, take.attempts = TakeState.RECORDING, None, 0
 
 
-def end(project: Project, take_id: str, chunk_count: int | None = None) -> None:
+def end(project: Project, take_id: str, chunk_count: int | None = None, by: str | None = None) -> None:
     """Queues the take. Without a count, takes what there is of one that was cut off or discarded."""
     with project.database.writing() as session:
-        take = takes.get(session, take_id)
+        take = _own(session, take_id, by)
         arrived = takes.sequences(session, take_id)
         # A gap would go unnoticed later: the decoder just skips it.
         unbroken = next(sequence for sequence in itertools.count() if sequence not in arrived)
@@ -42,18 +45,19 @@ def end(project: Project, take_id: str, chunk_count: int | None = None) -> None:
             take.state = TakeState.WAITING
 
 
-def discard(project: Project, take_id: str) -> None:
+def discard(project: Project, take_id: str, by: str | None = None) -> None:
     """Sets aside a take that has given no text. Its audio stays, and it can still be ended."""
     with project.database.writing() as session:
-        take = takes.get(session, take_id)
+        take = _own(session, take_id, by)
         if take.state is not TakeState.TRANSCRIBED:
             take.state = TakeState.DISCARDED
 
 
-def sound(project: Project, take_id: str) -> bytes:
+def sound(project: Project, take_id: str, by: str | None = None) -> bytes:
     """The audio file, as it was recorded."""
     with project.database.reading() as session:
-        return takes.audio(session, takes.get(session, take_id).id)
+        may_hear_all = by and {Role.REVIEWER, Role.ADMIN} & set(people.get(session, by).roles or ())
+        return takes.audio(session, _own(session, take_id, None if may_hear_all else by).id)
 
 
 def add_whole(project: Project, slot: Slot, audio: bytes) -> str:
@@ -65,6 +69,13 @@ def add_whole(project: Project, slot: Slot, audio: bytes) -> str:
         session.flush()
         session.add(Chunk(take_id=take.id, sequence=0, audio=audio))
     return take.id
+
+
+def _own(session: Session, take_id: str, by: str | None) -> Take:
+    take = takes.get(session, take_id)
+    if by is not None and take.author_id != people.find(session, by):
+        raise Forbidden("This take is someone else's.")
+    return take
 
 
 def _new_take(session: Session, slot: Slot, take_id: str) -> Take:

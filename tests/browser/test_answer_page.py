@@ -185,7 +185,7 @@ def test_a_wrong_action_is_put_right_at_once_or_waits_for_a_reviewer(url, served
     expect_state(page, 2, "saved")
     expect_state(page, 3, "held")
     (change,) = reviews.waiting(served)["actions"]
-    reviews.decide(served, "reviewer", change["id"], accept=True)
+    reviews.decide(served, "reviewer", [change["id"]], accept=True)
     expect_state(page, 3, "saved")
     page.get_by_text("Español").click()
     expect(card(page, 1)).to_contain_text("¿Qué observas?")

@@ -11,7 +11,6 @@ from sqlmodel import SQLModel, select
 
 from annotator.project import Project
 from store import people
-from store.database import Database
 from store.errors import LongtailError
 from store.tables import Answer, Person, Reference, Take
 
@@ -45,7 +44,7 @@ def test_a_project_of_the_first_format_opens_whole(either_project):
         ):
             connection.exec_driver_sql(f"INSERT INTO {statement}")
 
-    with closing(Database(engine.url)) as database:
+    with closing(Project.open(either_project.folder).database) as database:
         with database.reading() as session:
             revisions = session.exec(select(Answer).order_by(Answer.id)).all()
             assert [(a.text, a.is_current, a.doubt) for a in revisions] == [
@@ -91,7 +90,7 @@ def test_a_file_that_is_no_database_is_named(tmp_path):
 
 def test_a_failed_transaction_leaves_nothing(either_project):
     with pytest.raises(KeyError), either_project.database.writing() as session:
-        people.find_or_add(session, "first")
+        people.get_or_add(session, "first")
         raise KeyError
     with either_project.database.reading() as session:
         assert session.exec(select(Person)).all() == []
@@ -101,14 +100,14 @@ def test_a_reader_keeps_its_snapshot_and_blocks_no_writer(either_project):
     with either_project.database.reading() as reader:
         assert people.find(reader, "late") == people.NOBODY
         with either_project.database.writing() as writer:
-            people.find_or_add(writer, "late")
+            people.get_or_add(writer, "late")
         assert people.find(reader, "late") == people.NOBODY
 
 
 def test_writers_take_turns(either_project):
     def add(_):
         with either_project.database.writing() as session:
-            return people.find_or_add(session, "same name")
+            return people.get_or_add(session, "same name").id
 
     with ThreadPoolExecutor(8) as pool:
         assert len(set(pool.map(add, range(40)))) == 1

@@ -1,6 +1,6 @@
 // Keeps one page alive in its Streamlit component, for as long as the task stays the same.
 
-import { resume } from "./outbox.js";
+import { actAs, resume } from "./outbox.js";
 import { useWords } from "./words.js";
 
 /** @typedef {{author: string, scenario_id?: string, language?: string}} Task */
@@ -9,6 +9,7 @@ const PAGES = {
   answer: () => import("./answer/page.js"),
   draw: () => import("./draw/page.js"),
   drive: () => import("./drive/page.js"),
+  review: () => import("./review/page.js"),
   score: () => import("./score/page.js"),
 };
 const YEAR_S = 365 * 24 * 3600;
@@ -37,8 +38,9 @@ export function unmount({ parentElement }) {
 
 async function create(component, signal) {
   const { data, parentElement } = component;
-  const [module] = await Promise.all([PAGES[data.page](), resume(data.project)]);
+  const [module] = await Promise.all([PAGES[data.page](), resume(data.project, data.account)]);
   if (signal.aborted) return;
+  actAs(data.task.author);
   useWords(data.words);
   const page = await module.create(data, component, signal);
   if (signal.aborted) return;

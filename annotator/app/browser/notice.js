@@ -2,7 +2,7 @@
 
 import { element } from "./dom.js";
 import { watchTrouble } from "./outbox.js";
-import { Refusal } from "./server.js";
+import { Refusal, SIGNED_OUT } from "./server.js";
 import { words } from "./words.js";
 
 /** @param {"info" | "problem"} tone */
@@ -23,5 +23,6 @@ export function notSavedNotice(signal) {
 
 /** Of a request that failed. */
 export function reasonOf(error) {
+  if (error.cause === SIGNED_OUT) return words("saving.signed_out");
   return error instanceof Refusal || error.cause === "server" ? error.message : words("saving.no_server");
 }

@@ -1,6 +1,6 @@
 // What must not be lost waits here until the server has committed it.
 
-import { ask, Refusal } from "./server.js";
+import { ask, Refusal, SIGNED_OUT } from "./server.js";
 import { openStash } from "./stash.js";
 
 const RETRY_MS = 1000;
@@ -12,13 +12,18 @@ const changes = new EventTarget();
 let trouble = null;
 let stash = null;
 let resuming = null;
+let author = null;
 
-/** Sends what closed tabs have left behind. A page waits for that, briefly, so as to show it. */
-export function resume(project) {
+/**
+ * Sends what closed tabs have left behind. A page waits for that, briefly, so as to show it.
+ * @param {string | null} account what others have left in this browser waits until they sign in again
+ */
+export function resume(project, account) {
   resuming ??= openStash(project).then(
     (opened) => {
       stash = opened;
-      const delivered = Promise.allSettled(opened.orphans.map(enqueue));
+      const own = opened.orphans.filter((message) => !account || message.author === account);
+      const delivered = Promise.allSettled(own.map(enqueue));
       return Promise.race([delivered, pause(RESUME_MS)]);
     },
     (error) => console.warn("Unsent work will not outlive this tab:", error),
@@ -26,12 +31,16 @@ export function resume(project) {
   return resuming;
 }
 
+export function actAs(name) {
+  author = name;
+}
+
 /**
  * Delivers in order, trying until the server answers.
  * @param {string} [replaces] a name shared by messages of which only the latest matters, such as drafts
  */
 export function send(path, body, replaces) {
-  return enqueue({ path, body, replaces, forget: stash?.keep({ path, body }) });
+  return enqueue({ path, body, replaces, forget: stash?.keep({ path, body, author }) });
 }
 
 /** Calls back with null or, while deliveries fail, the error. */
@@ -78,6 +87,9 @@ function report(error) {
 function pause(ms) {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
+
+// With nothing to lose, the sign-in page says more than a dead page would.
+addEventListener(SIGNED_OUT, () => outbox.length || location.reload());
 
 addEventListener("beforeunload", (event) => {
   if (outbox.length) event.preventDefault();

@@ -4,6 +4,9 @@ const TIMEOUT_MS = 40_000;
 /** For what decodes video. */
 export const PATIENT_MS = 3_600_000;
 
+/** The window's event, and an error's cause, when this tab's person is not signed in any more. */
+export const SIGNED_OUT = "longtail-signed-out";
+
 /** The server's final no, with its reason. */
 export class Refusal extends Error {}
 
@@ -42,6 +45,10 @@ async function request(path, body, timeoutMs = TIMEOUT_MS) {
     signal: AbortSignal.timeout(timeoutMs),
   });
   if (response.ok) return response;
+  if (response.status === 401) {
+    dispatchEvent(new Event(SIGNED_OUT));
+    throw new Error(response.statusText, { cause: SIGNED_OUT }); // no refusal: a new link lets it through
+  }
   const { problem } = await response.json().catch(() => ({ problem: response.statusText }));
   throw response.status < 500 ? new Refusal(problem) : new Error(problem, { cause: "server" });
 }

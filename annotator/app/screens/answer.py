@@ -2,17 +2,18 @@
 
 import streamlit as st
 
-from annotator.app import desk, toolbar
+from annotator.app import desk, toolbar, visit
 from annotator.project import Project
-from annotator.work import recording, tasks
+from annotator.work import recording
+from store.vocabulary import Work
 
 
 def show(project: Project) -> None:
-    author, language = toolbar.author(), toolbar.language()
-    choice = toolbar.show(project, tasks.to_answer(project, author, language), language)
+    language = visit.language(project)
+    choice = toolbar.show(project, Work(language))
     # The browser moves from scenario to scenario by itself, and tells the toolbar afterwards.
     data = {
-        "task": {"author": author, "language": language},
+        "task": {"author": visit.author(), "language": language},
         "scenario_id": choice.scenario_id,
         "picked": choice.picked,
         "recording": recording.RULES,

@@ -1,31 +1,32 @@
 """The list of scenarios, with filters, and forms for those that are selected."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 from urllib.parse import urlencode, urljoin
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from annotator.app import forms, toolbar
+from annotator.app import forms, visit
 from annotator.app.text import as_text
-from annotator.driving.questions import worded_instruction
+from annotator.driving.questions import language_name, worded_instruction
 from annotator.project import Project
 from annotator.scenarios import previews
-from annotator.work import catalogue, curating
+from annotator.work import accounts, catalogue, curating, tasks
 from annotator.work.catalogue import Entry
-from store.vocabulary import Action, Language, ScenarioState, ScenarioType, Split
+from store.errors import LongtailError
+from store.vocabulary import Action, Language, Role, ScenarioState, ScenarioType, Split, Work
 
 _TABLE_STYLE = """<style>
 .st-key-gallery { height: calc(100vh - 135px); flex: none }
 .st-key-gallery [data-testid=stElementToolbar] { display: none } /* it would cover a filter */
 </style>"""
+_WORK_PAGES = {"Answer": Role.EXPERT, "Draw": Role.ANNOTATOR, "Review": Role.REVIEWER}
 _AS_IT_IS = "Leave as it is"
 
 
 def show(project: Project, row: DeltaGenerator) -> None:
-    st.query_params.clear()
-    wanted = _filter(row)
+    wanted, may_edit = _filter(project, row), visit.visitor().has(Role.ADMIN)
     entries = catalogue.entries(project, wanted)
     st.html(_TABLE_STYLE)
     table, side = st.columns([3, 1])
@@ -33,26 +34,53 @@ def show(project: Project, row: DeltaGenerator) -> None:
         # Selections are row numbers, so they hold only for the same rows.
         picked = _table(entries, key=f"gallery {hash(tuple(entry.scenario_id for entry in entries))}")
     with side:
-        if selected := [entries[index] for index in picked]:
+        selected = [entries[index] for index in picked]
+        if selected and may_edit:
             _edit_form(project, selected)
+        elif selected:
+            _heading(selected)
         else:
             st.write(f"**{len(entries):,} of {catalogue.count(project):,} scenarios**")
-            st.caption("Tick some to edit or exclude them; the box in the heading ticks all.")
-        cuts = [entry for entry in entries if entry.drive]
-        _split_form(project, [entry for entry in selected or cuts if not entry.exclusion])
+            st.caption(
+                "Tick one to open it"
+                + (", or some to edit them; the box in the heading ticks all." if may_edit else ".")
+            )
+        if may_edit:
+            cuts = [entry for entry in entries if entry.drive]
+            _split_form(project, [entry for entry in selected or cuts if not entry.exclusion])
+            _assign_form(project, [entry.scenario_id for entry in selected or entries])
 
 
-def _filter(row: DeltaGenerator) -> catalogue.Filter:
+def _filter(project: Project, row: DeltaGenerator) -> catalogue.Filter:
+    """It starts from the URL, where the Progress page puts one, and stays there."""
+
+    def start_from_url(name: str, options: Collection[str], *, is_single: bool = False) -> str:
+        named = [option for option in options if option in st.query_params.get_all(name)]
+        st.session_state.setdefault(key := f"filter {name}", next(iter(named), None) if is_single else named)
+        return key
+
     def some(label: str, options: Sequence[str]) -> list[Any]:
+        key = start_from_url(label.lower(), options)
         return row.multiselect(
-            label, options, format_func=_spoken, placeholder=label, label_visibility="collapsed"
+            label, options, format_func=_spoken, placeholder=label, key=key, label_visibility="collapsed"
         )
 
-    return catalogue.Filter(
+    labels = catalogue.selection_labels(project)
+    wanted = catalogue.Filter(
         some("Split", list(Split)),
         some("Type", list(ScenarioType)),
         some("Action", list(Action)),
         some("State", list(ScenarioState)),
+        row.selectbox(
+            "Only",
+            labels,
+            None,
+            labels.__getitem__,
+            start_from_url("only", labels, is_single=True),
+            placeholder="Only",
+            label_visibility="collapsed",
+        )
+        or "",
         row.text_input(
             "Search",
             placeholder="Id, instruction or drive",
@@ -60,6 +88,26 @@ def _filter(row: DeltaGenerator) -> catalogue.Filter:
             label_visibility="collapsed",
         ),
     )
+    named = {
+        "split": wanted.splits,
+        "type": wanted.types,
+        "action": wanted.actions,
+        "state": wanted.states,
+        "only": wanted.only,
+    }
+    st.query_params.from_dict({name: values for name, values in named.items() if values})
+    return wanted
+
+
+def _heading(selected: list[Entry]) -> None:
+    one = selected[0] if len(selected) == 1 else None
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.write(f"**{as_text(one.scenario_id) if one else f'{len(selected):,} scenarios'}**")
+        for page, role in _WORK_PAGES.items():
+            if one and not one.exclusion and visit.visitor().has(role):
+                st.markdown(
+                    f"[{page}]({page.lower()}?{urlencode({'scenario': one.scenario_id})})", width="content"
+                )
 
 
 def _table(entries: list[Entry], key: str) -> list[int]:
@@ -97,10 +145,7 @@ def _edit_form(project: Project, selected: list[Entry]) -> None:
     one, ids = selected[0] if len(selected) == 1 else None, [entry.scenario_id for entry in selected]
     is_excluded = all(entry.exclusion for entry in selected)
     with st.form(f"edit {hash(repr(selected))}"):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.write(f"**{as_text(one.scenario_id) if one else f'{len(ids):,} scenarios'}**")
-            for page in ("Answer", "Draw") if one and not one.exclusion else ():
-                st.markdown(f"[{page}]({page.lower()}?{urlencode({'scenario': ids[0]})})", width="content")
+        _heading(selected)
 
         def text(label: str, present: str | None, placeholder: str = "") -> str | None:
             typed = st.text_input(label, present or "", placeholder=placeholder if one else _AS_IT_IS)
@@ -133,7 +178,7 @@ def _edit_form(project: Project, selected: list[Entry]) -> None:
             exclusion = st.text_input("Exclude, for this reason") or None
         if st.form_submit_button("Save", type="primary"):
             changes = curating.Changes(instruction, translations, types or None, split, exclusion)
-            forms.submit(lambda: str(curating.edit(project, toolbar.author(), ids, changes)))
+            forms.submit(lambda: str(curating.edit(project, visit.author(), ids, changes)))
 
 
 def _split_form(project: Project, entries: list[Entry]) -> None:
@@ -149,11 +194,38 @@ def _split_form(project: Project, entries: list[Entry]) -> None:
 
         def deal() -> str:
             ids = [entry.scenario_id for entry in entries]
-            sizes = curating.split_automatically(project, toolbar.author(), ids, shares)
+            sizes = curating.split_automatically(project, visit.author(), ids, shares)
             return ", ".join(f"{split} {sizes[split]:,}" for split in Split)
 
         if st.form_submit_button(f"Split these {len(entries):,} anew", disabled=not entries):
             forms.submit(deal)
+
+
+def _assign_form(project: Project, scenario_ids: list[str]) -> None:
+    with st.expander("Assign to someone"), st.form("assign", border=False):
+        st.caption("The ticked scenarios, or else all that are listed. They are kept for that person.")
+        name = st.selectbox(
+            "To", [person["name"] for person in accounts.listing(project) if person["roles"] != []], None
+        )
+        works = [*map(Work, project.settings.wanted_traces), Work.REFERENCES, Work.REVIEW]
+        work = st.selectbox(
+            "For",
+            works,
+            format_func=lambda work: (
+                f"answers in {language_name(work.language)}" if work.language else str(work)
+            ),
+        )
+
+        def change(verb: Callable[[Project, str, Work, list[str]], int], done: str) -> str:
+            if name is None:
+                raise LongtailError("Choose a person first.")
+            return f"{done}: {verb(project, name, work, scenario_ids):,}."
+
+        row = st.container(horizontal=True)
+        if row.form_submit_button(f"Assign {len(scenario_ids):,}", disabled=not scenario_ids):
+            forms.submit(lambda: change(tasks.assign, "Scenarios assigned"))
+        if row.form_submit_button("Take back", disabled=not scenario_ids):
+            forms.submit(lambda: change(tasks.unassign, "Scenarios taken back"))
 
 
 def _spoken(code: str) -> str:

@@ -76,7 +76,7 @@ def test_a_bad_request_is_refused_with_its_cause(url, path, body, cause):
 
 def test_other_addresses_are_refused_before_listening(project):
     result = longtail("--project", project.folder, "serve", "--host", "0.0.0.0", succeeds=False)
-    assert "only on this machine" in result.stderr
+    assert "Plain HTTP is only for this machine" in result.stderr
 
 
 def test_a_taken_port_is_named(url, project):

@@ -5,7 +5,7 @@ import pytest
 from annotator.work import actions, answers, asking, projects, releases, reviews, takes, tasks
 from annotator.work.asking import Slot
 from store.errors import LongtailError
-from store.vocabulary import Action, Language
+from store.vocabulary import Action, Language, Work
 from tests.support.samples import TRACE, import_rows, row
 from tests.support.takes import card_of
 
@@ -31,7 +31,7 @@ def released(project):
 
 def decide(project, *, accept):
     (change,) = reviews.waiting(project)["actions"]
-    reviews.decide(project, "reviewer", change["id"], accept=accept)
+    reviews.decide(project, "reviewer", [change["id"]], accept=accept)
 
 
 def test_a_change_holds_in_every_language_and_undoing_it_restores_ones_answer(desk):
@@ -90,9 +90,9 @@ def test_a_scenario_that_only_waits_for_a_reviewer_is_not_offered_again(desk):
     actions.change(desk, FASTER)
     for slot in [FASTER, *(replace(ASKED, number=number) for number in (1, 3, 4, 5))]:
         answers.save(desk, slot, "words")
-    assert tasks.to_answer(desk, "expert", EN).next_after(None) is None
+    assert tasks.Tasks(desk, "expert", Work.ENGLISH).next_after(None) is None
     decide(desk, accept=False)
-    assert tasks.to_answer(desk, "expert", EN).next_after(None) == "1"
+    assert tasks.Tasks(desk, "expert", Work.ENGLISH).next_after(None) == "1"
 
 
 @pytest.mark.parametrize(("number", "wanted"), [(1, Action.MAINTAIN), (2, Action.STRAIGHT), (2, None)])

@@ -6,7 +6,7 @@ from annotator.work.answers import Seen
 from annotator.work.asking import Slot
 from store.errors import LongtailError
 from store.tables import Answer, ScenarioAction
-from store.vocabulary import Action, Language
+from store.vocabulary import Action, Language, Work
 from tests.support.samples import MISSING, TRACE, import_rows, row
 from tests.support.takes import card_of, hear
 
@@ -121,9 +121,9 @@ def test_a_withheld_scenario_has_only_question_one_and_says_why(desk):
 
 
 def test_the_next_task_is_neither_withheld_nor_answered(desk):
-    todo = tasks.to_answer(desk, "expert", EN)
+    todo = tasks.Tasks(desk, "expert", Work.ENGLISH)
     assert [todo.next_after(after) for after in (None, "1", "4")] == ["1", "4", "1"]
-    assert tasks.to_answer(desk, "expert", Language.SPANISH).next_after("1") == "3"
+    assert tasks.Tasks(desk, "expert", Work.SPANISH).next_after("1") == "3"
     for number in range(1, 6):
         answers.save(desk, Slot("expert", "1", EN, number), "words")
     assert (todo.next_after("4"), todo.progress()) == (None, (2, 3))

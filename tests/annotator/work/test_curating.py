@@ -10,7 +10,7 @@ from annotator.work.catalogue import Filter
 from annotator.work.curating import Changes
 from store.errors import LongtailError
 from store.tables import ScenarioEdit
-from store.vocabulary import Action, Language, ScenarioState, ScenarioType, Split
+from store.vocabulary import Action, Language, ScenarioState, ScenarioType, Split, Work
 from tests.support.driven import add_drive
 from tests.support.samples import MISSING, TRACE, drive, import_rows, row
 from tests.support.takes import card_of
@@ -92,7 +92,11 @@ def test_translations_are_asked_and_go_with_their_instruction(desk):
 
 def test_an_excluded_scenario_is_not_offered_released_scored_or_checked(desk):
     edit(desk, "1", "2", exclusion="a face is visible")
-    assert (tasks.to_draw(desk).next_after(None), list(tasks.titles(desk)), findings.check(desk)) == (
+    assert (
+        tasks.Tasks(desk, "annotator", Work.REFERENCES).next_after(None),
+        list(tasks.titles(desk)),
+        findings.check(desk),
+    ) == (
         None,
         ["3"],
         [],

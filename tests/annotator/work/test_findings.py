@@ -22,11 +22,11 @@ def test_complete_and_withheld_scenarios_have_nothing_to_report(either_project):
 def test_answers_are_missed_in_the_languages_that_the_project_uses(either_project):
     import_rows(either_project, row("1"))
     assert found(either_project) == [
-        ("missing_answers", "No complete trace in en (0 of 5), es (0 of 5), zh (0 of 5)."),
+        ("missing_answers", "Lacks answers in en (0 of 5), es (0 of 5), zh (0 of 5)."),
         ("missing_references", "Has 1 of 3 references: expert_like."),
     ]
     answers.save(either_project, replace(SLOT, language=Language.SPANISH), "vía libre")
-    assert found(either_project)[0] == ("missing_answers", "No complete trace in es (1 of 5).")
+    assert found(either_project)[0] == ("missing_answers", "Lacks answers in es (1 of 5).")
 
 
 def test_stale_answers_and_doubtful_transcripts_are_listed(either_project):
@@ -53,7 +53,7 @@ def test_an_imported_action_is_disputed_until_a_person_has_chosen_one(either_pro
     assert found(either_project) == [("disputed_action", message)]
     actions.change(either_project, replace(SLOT, action=Action.DECELERATE_SLIGHTLY))
     reviews.decide(
-        either_project, "reviewer", reviews.waiting(either_project)["actions"][0]["id"], accept=True
+        either_project, "reviewer", [reviews.waiting(either_project)["actions"][0]["id"]], accept=True
     )
     assert "disputed_action" not in dict(found(either_project))
 

@@ -12,7 +12,7 @@ from annotator.work.asking import Slot
 from store import disk, scenarios
 from store.errors import LongtailError
 from store.tables import Scenario
-from store.vocabulary import Category, Language
+from store.vocabulary import Category, Language, Work
 from tests.support import samples
 from tests.support.samples import MISSING, NO_TRACE, TRACE, drive, images, import_rows, jpeg, row, write
 
@@ -172,10 +172,10 @@ def test_an_interrupted_import_resumes(either_project, tmp_path):
 def test_importing_again_fills_frames_futures_and_answers(either_project):
     begun = NO_TRACE | {"situational_awareness": "Earlier words.", "steering_first_3s": "steer straight"}
     import_rows(either_project, row(frames_camera_rear=[], expert_like=MISSING, english=begun))
-    assert tasks.to_answer(either_project, "expert", Language.SPANISH).next_after(None) is None
+    assert tasks.Tasks(either_project, "expert", Work.SPANISH).next_after(None) is None
     report = import_rows(either_project, row(crash=drive(12)[1], english=TRACE))
     assert report.added == {"frames": 2, "futures": 1, "references": 1, "answers": 4}
-    assert tasks.to_answer(either_project, "expert", Language.SPANISH).next_after(None) == "0000001"
+    assert tasks.Tasks(either_project, "expert", Work.SPANISH).next_after(None) == "0000001"
     trace = released(either_project).traces[EN]
     assert (trace[1].text, trace[3].text) == ("Earlier words.", "to stay in my lane")
 

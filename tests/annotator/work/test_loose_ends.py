@@ -7,7 +7,7 @@ import pytest
 from annotator.work import answers, releases, reviews, sheets, skips, takes, tasks
 from annotator.work.asking import Slot
 from store.errors import LongtailError
-from store.vocabulary import Doubt, Language, SkipReason
+from store.vocabulary import Doubt, Language, SkipReason, Work
 from tests.support.samples import import_rows, row
 from tests.support.takes import card_of, spoken, stored_takes
 
@@ -30,11 +30,11 @@ def to_check(project):
 
 
 def is_offered(project, author="expert"):
-    return tasks.to_answer(project, author, EN).next_after(None) == "1"
+    return tasks.Tasks(project, author, Work.ENGLISH).next_after(None) == "1"
 
 
 def confirm(project, slot):
-    answers.confirm(project, "reviewer", card_of(project, slot)["answer"]["id"])
+    answers.confirm(project, slot.author, card_of(project, slot)["answer"]["id"])
 
 
 def test_a_spoken_stem_is_not_doubled_and_the_raw_transcript_keeps_it(desk):
@@ -115,7 +115,7 @@ def test_a_scenario_comes_back_only_while_a_question_is_left(desk):
 def test_a_skipped_scenario_is_left_to_others_and_its_reason_is_listed(desk):
     skips.skip(desk, FIRST, SkipReason.OTHER, " the lens is wet ", whole_scenario=True)
     assert (is_offered(desk), is_offered(desk, "colleague")) == (False, True)
-    assert tasks.to_answer(desk, "expert", Language.SPANISH).next_after(None) == "1"
+    assert tasks.Tasks(desk, "expert", Work.SPANISH).next_after(None) == "1"
     assert [skip["note"] for skip in reviews.waiting(desk)["skips"]] == ["the lens is wet"]
     assert not sheets.sheet(desk, "expert", "1", EN)["shows_future"]
 

@@ -5,7 +5,7 @@ import pytest
 from annotator.work import boards, drawing, projects, references, releases, tasks
 from annotator.work.drawing import Sketch
 from store.errors import LongtailError
-from store.vocabulary import Category
+from store.vocabulary import Category, Work
 from tests.support.samples import MISSING, drive, import_rows, row
 
 SLOW, FAST = drive(8)[1], drive(12)[1]
@@ -138,9 +138,9 @@ def test_expert_like_can_be_drawn_until_the_driven_path_arrives(desk):
 
 
 def test_a_scenario_is_offered_until_it_has_three_references(desk):
-    assert tasks.to_draw(desk).next_after(None) == "1"
+    assert tasks.Tasks(desk, "annotator", Work.REFERENCES).next_after(None) == "1"
     references.save(desk, "annotator", "1", Category.WRONG_SPEED, FAST)
-    assert tasks.to_draw(desk).next_after(None) is None
+    assert tasks.Tasks(desk, "annotator", Work.REFERENCES).next_after(None) is None
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -19,6 +19,7 @@ export function bindings(flow, { showGuide, toggleContinuous }) {
     ),
     bind("listen", ["l"], "L", () => flow.listen()),
     bind("edit", ["e"], "E", () => flow.edit()),
+    bind("history", ["v"], "V", () => flow.showHistory()),
     bind("check", ["c"], "C", () => flow.check()),
     bind("accept", ["Enter"], "Enter", () => flow.acceptUsualOffer()),
     bind("action", ["a"], "A", () => flow.changeAction()),

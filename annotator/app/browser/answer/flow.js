@@ -1,11 +1,11 @@
 // What each of the Answer page's keys and buttons does.
 
+import { Listening } from "../listening.js";
 import { notice, reasonOf } from "../notice.js";
 import { send } from "../outbox.js";
 import { words } from "../words.js";
 import { Dictation } from "./dictation.js";
 import { Itinerary } from "./itinerary.js";
-import { Listening } from "./listening.js";
 import { offersOf } from "./remarks.js";
 
 const SKIP_REASONS = ["bad_pictures", "wrong_instruction", "cannot_tell"];
@@ -14,11 +14,17 @@ export class Flow {
   problem = notice("problem");
   #microphone;
   #pick;
+  #pickRevision;
   #complain = (error) => this.problem.say(words("saving.failed", { reason: reasonOf(error) }));
 
-  /** @param {{onChange: Function, onArrive: Function, pick: (menu: object) => Promise}} page */
-  constructor(task, microphone, rules, { onChange, onArrive, pick }, signal) {
-    [this.#microphone, this.#pick] = [microphone, pick];
+  /** @param {{onChange: Function, onArrive: Function, pick: Function, pickRevision: Function}} page */
+  constructor(
+    { task, desk, recording: rules },
+    microphone,
+    { onChange, onArrive, pick, pickRevision },
+    signal,
+  ) {
+    [this.#microphone, this.#pick, this.#pickRevision] = [microphone, pick, pickRevision];
     const onEndedByItself = (card) => this.#advance(card, "rest");
     this.dictation = new Dictation(microphone, rules, { onChange, onEndedByItself }, signal);
     this.listening = new Listening(onChange, signal);
@@ -29,7 +35,7 @@ export class Flow {
       onDone: () => this.#typed(),
       onOffer: (offer) => this.#accept(offer),
     };
-    this.itinerary = new Itinerary(task, events, signal);
+    this.itinerary = new Itinerary(task, desk, events, signal);
   }
 
   get visit() {
@@ -144,6 +150,14 @@ export class Flow {
     if (index !== null) card.changeAction(choices[index]).catch(this.#complain);
   }
 
+  async showHistory() {
+    const card = this.heardCard;
+    if (!card?.question.answer) return;
+    this.pause();
+    const request = await this.#pickRevision(card.question.answer.id).catch(this.#complain);
+    if (request) card.submit("restorations", request).catch(this.#complain);
+  }
+
   /** @param {"question" | "scenario"} what */
   async skip(what) {
     const { visit } = this;
@@ -194,6 +208,7 @@ export class Flow {
   #typed() {
     const { card } = this;
     this.pause();
+    if (card.state === "sent_back") card.editor.replace(card.editor.field.value);
     if (card.state === "doubtful") return this.acceptUsualOffer();
     this.#advance(card, card.question.is_settled ? "correct" : "type");
   }

@@ -1,7 +1,8 @@
 // The way from scenario to scenario. The next one waits in the browser, ready to be drawn.
 
+import { isAway, RENEW_MS } from "../attendance.js";
+import { poll } from "../polling.js";
 import { ask } from "../server.js";
-import { poll } from "./polling.js";
 import { Visit } from "./visit.js";
 
 const SETTLE_MS = 150; // the new scenario is drawn before any work on the one after it
@@ -11,7 +12,7 @@ export class Itinerary {
   current = null;
   /** @type {Visit | null} */
   previous = null;
-  /** @type {{next_id: string | null, to_check: object[], after: string} | null} */
+  /** @type {{next_id: string | null, is_taken: boolean, to_check: object[], after: string} | null} */
   agenda = null;
   /** @type {{id: string, visit: Promise<Visit>, isReady?: boolean} | null} */
   #upcoming = null;
@@ -22,17 +23,20 @@ export class Itinerary {
   #signal;
 
   /** @param events a Visit's, and onArrive */
-  constructor(task, events, signal) {
+  constructor(task, desk, events, signal) {
     [this.#task, this.#events, this.#signal] = [task, events, signal];
     const request = async () => {
       const after = this.current.id;
-      return { after, ...(await ask("agenda", { ...task, scenario_id: after })) };
+      if (!isAway()) return { after, ...(await ask("agenda", { ...task, desk, scenario_id: after })) };
+      this.agenda = null; // its leases lapse, so it is asked for anew on return
+      return null;
     };
     this.refresh = poll(
       request,
       (agenda) => this.#onAgenda(agenda),
       () => false,
       signal,
+      RENEW_MS,
     );
     signal.addEventListener("abort", () => {
       for (const visit of [this.current, this.previous]) visit?.close();
@@ -48,6 +52,11 @@ export class Itinerary {
   /** Whether it is known that no other scenario needs this person. */
   get isAtEnd() {
     return this.agenda?.after === this.current.id && this.agenda.next_id === null;
+  }
+
+  /** Whether others hold the open scenario. */
+  get isTaken() {
+    return this.agenda?.after === this.current.id && this.agenda.is_taken;
   }
 
   /** @returns {Promise<boolean>} false if a later journey has overtaken this one */

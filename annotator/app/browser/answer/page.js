@@ -1,14 +1,15 @@
 // The Answer page: puts its parts on the screen, and keeps them up to date.
 
 import { button, element } from "../dom.js";
+import { pickAnswerRevision } from "../history.js";
 import { bindKeys } from "../keys.js";
+import { pick } from "../menu.js";
 import { ChosenMicrophone } from "../microphone/chosen.js";
 import { notice, notSavedNotice } from "../notice.js";
 import { words } from "../words.js";
 import { bindings } from "./bindings.js";
 import { Flow } from "./flow.js";
 import { guide } from "./guide.js";
-import { pick } from "./menu.js";
 import { modelNotice } from "./model-notice.js";
 import { recordBar } from "./record-bar.js";
 import { skipReason } from "./remarks.js";
@@ -16,12 +17,18 @@ import { traceView } from "./trace.js";
 
 const RETRY_MS = 1000;
 
-export async function create({ task, scenario_id: firstId, picked, recording }, component, signal) {
+export async function create(data, component, signal) {
+  const { task, scenario_id: firstId, picked, recording } = data;
   const node = element("div.desk.answer", { lang: task.language });
   const microphone = new ChosenMicrophone(recording, signal);
   const onArrive = (id) => component.setStateValue("scenario", id); // for the toolbar
-  const page = { onChange: render, onArrive, pick: (menu) => pick(node, menu) };
-  const flow = new Flow(task, microphone, recording, page, signal);
+  const page = {
+    onChange: render,
+    onArrive,
+    pick: (menu) => pick(node, menu),
+    pickRevision: (answerId) => pickAnswerRevision(node, task.author, answerId),
+  };
+  const flow = new Flow(data, microphone, page, signal);
   const { dictation, itinerary } = flow;
 
   const bar = recordBar(flow, microphone, signal);
@@ -59,7 +66,7 @@ export async function create({ task, scenario_id: firstId, picked, recording }, 
     work.dataset.shows = flow.card ? (last ? "first" : "cards") : "trace";
     bar.render();
     model.render(visit.sheet.worker, visit.takesWait);
-    aside.say(asideOf(visit, !flow.card && itinerary.isAtEnd));
+    aside.say(itinerary.isTaken ? words("aside.taken") : asideOf(visit, !flow.card && itinerary.isAtEnd));
     check.hidden = !flow.toCheck.length;
     check.firstChild.textContent = words("footer.check", { count: flow.toCheck.length });
     continuous.ariaPressed = dictation.isContinuous;

@@ -31,6 +31,7 @@ export function remarkOf(card) {
   const { state, question } = card;
   const { answer, take, skip } = question;
   if (state === "doubtful") return words(`remark.${answer.doubt}`);
+  if (state === "sent_back") return words("remark.sent_back", answer);
   if (state === "skipped") return words("remark.skipped", { reason: skipReason(skip) });
   if (["nothing_heard", "failed", "unfinished", "stale"].includes(state)) {
     return words(`remark.${state}`, { problem: take?.problem });
@@ -47,6 +48,7 @@ export function offersOf(card) {
   if (state === "doubtful") {
     return [offer("confirm", "confirmations", { author: card.slot.author, answer_id: answer.id }, true)];
   }
+  if (state === "sent_back") return [{ label: words("offer.resubmit"), text: answer.text }];
   if (state === "unfinished") {
     return [
       offer("recover", "take-ends", { take_id: take.id }, true),

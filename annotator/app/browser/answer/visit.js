@@ -1,11 +1,11 @@
 // One scenario on the desk: its pictures, its cards, and which of them is open.
 
 import { element } from "../dom.js";
+import { poll } from "../polling.js";
 import { ask } from "../server.js";
+import { stage } from "../stage.js";
 import { Card } from "./card.js";
 import { cardView } from "./card-view.js";
-import { poll } from "./polling.js";
-import { stage } from "./stage.js";
 
 export class Visit {
   /** The open card; null while the whole trace is shown. */

@@ -10,6 +10,8 @@ export class Editor {
   motion = null;
   isTrying = false;
   isSaving = false;
+  /** Whether a reviewer's correction has been stored. */
+  isCorrected = false;
   /** @type {{tone: "info" | "problem", text: string} | null} */
   message = null;
 
@@ -26,10 +28,14 @@ export class Editor {
       this.refresh();
     };
     const onCommit = (sketch) => {
+      if (task.corrects_id) return; // a draft is an annotator's own
       const draft = { ...task, sketch: sketch.control_points.length ? sketch : null };
       send("reference-drafts", draft, JSON.stringify(task)).catch(this.#complain);
     };
-    this.#reference = new Sketchbook(board.draft, board.blank, { onChange: onEdit, onCommit });
+    this.#reference = new Sketchbook(task.corrects_id ? null : board.draft, board.blank, {
+      onChange: onEdit,
+      onCommit,
+    });
     this.#trial = new Sketchbook(null, board.blank, { onChange: onEdit });
   }
 
@@ -69,6 +75,12 @@ export class Editor {
     [this.isTrying, this.#followed, this.message, this.motion] = [isTrying, null, null, null];
     if (isTrying && drawn.control_points.length) this.#trial.start({ ...drawn, category: null });
     this.refresh();
+  }
+
+  /** Opens what a reviewer is to correct, or has sent back. */
+  resume() {
+    const id = this.#task.corrects_id ?? this.board.sent_back[0]?.id;
+    if (id && !this.book.points.length) this.open(id);
   }
 
   choose(category) {
@@ -117,6 +129,7 @@ export class Editor {
           `Someone saved a “${title}” reference while you drew; it is shown now. Save again to replace it.`,
           "problem",
         );
+      this.isCorrected = Boolean(this.#task.corrects_id);
       if (book.sketch === sketch) book.start(); // unless drawing went on while the server was away
       this.say(`Saved 25 waypoints as “${title}”, MMS ${mms}.`);
     });

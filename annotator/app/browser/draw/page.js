@@ -1,6 +1,8 @@
 // The Draw page: the road from above, the camera and the speed beside it, then the categories and the checks.
 
+import { keepLease } from "../attendance.js";
 import { button, element } from "../dom.js";
+import { reviewOf } from "../history.js";
 import { bindKeys } from "../keys.js";
 import { notice, notSavedNotice } from "../notice.js";
 import { bindings, PRESETS, PROPOSALS } from "./bindings.js";
@@ -18,7 +20,7 @@ const HINTS = {
   trying: "Draw any path, or take a proposal, to see what a model would score with it. Nothing is stored.",
 };
 
-export function create({ task, playback, board }, component, signal) {
+export function create({ task, playback, board, desk }, component, signal) {
   const editor = new Editor(task, board, render);
   const shown = () => ({
     categories: editor.board.categories,
@@ -41,7 +43,11 @@ export function create({ task, playback, board }, component, signal) {
 
   const acts = {
     goNext: () => component.setTriggerValue("next", true),
-    accept: () => (editor.isFinished ? acts.goNext() : editor.save()),
+    accept: async () => {
+      if (!editor.isFinished) await editor.save();
+      else acts.goNext();
+      if (editor.isCorrected) acts.goNext();
+    },
     showHistory: () => showHistory(node, editor.board, (id) => editor.open(id)),
   };
   const proposals = buttons(PROPOSALS, (kind) => editor.propose(kind));
@@ -57,6 +63,7 @@ export function create({ task, playback, board }, component, signal) {
   });
   const checks = verdict();
   const notices = { info: notice("info"), problem: notice("problem") };
+  const returned = notice("problem");
   const primary = button("button.primary", "", "Enter", acts.accept);
   let framed = null;
   let painting;
@@ -73,6 +80,7 @@ export function create({ task, playback, board }, component, signal) {
     list.render(board.categories, isTrying ? motion?.matched : chosen?.category);
     checks.render(motion, HINTS[isTrying ? "trying" : isFinished ? "finished" : "drawing"]);
     for (const [tone, { say }] of Object.entries(notices)) say(message?.tone === tone && message.text);
+    returned.say(...board.sent_back.map((one) => element("p", {}, sentBack(one, board))));
     primary.disabled = !editor.canSave && !isFinished;
     primary.firstChild.textContent = primaryLabel(editor);
     // A proposal or a key can lead out of the view. Never during a drag, which would move under the pointer.
@@ -104,6 +112,8 @@ export function create({ task, playback, board }, component, signal) {
       list.node,
       checks.node,
       notSavedNotice(signal),
+      returned.node,
+      keepLease({ ...task, work: task.corrects_id ? "review" : "references", desk }, signal),
       ...Object.values(notices).map(({ node }) => node),
       element(
         "div.tools",
@@ -118,13 +128,14 @@ export function create({ task, playback, board }, component, signal) {
         {},
         button("button", "Clear", "", () => editor.book.start()),
         primary,
-        button("button", "Next", "N", acts.goNext),
+        button("button", task.corrects_id ? "Back" : "Next", "N", acts.goNext),
       ),
     ),
   );
   node.dataset.scenario = task.scenario_id;
   views.frame();
   editor.refresh();
+  editor.resume();
   return { node, onShown: () => player.redraw() };
 }
 
@@ -137,6 +148,11 @@ function buttons(choices, run) {
     ),
   ]);
   return Object.fromEntries(made);
+}
+
+function sentBack(revision, { categories }) {
+  const { title } = categories.find(({ category }) => category === revision.category);
+  return `“${title}” was ${reviewOf(revision).at(-1)}`;
 }
 
 function primaryLabel({ chosen, motion, isTrying, isFinished }) {

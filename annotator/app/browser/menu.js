@@ -1,7 +1,7 @@
 // A short list to pick from, by number or by click.
 
-import { button, element } from "../dom.js";
-import { isComposing } from "../keys.js";
+import { button, element } from "./dom.js";
+import { isComposing } from "./keys.js";
 
 const MAX_NOTE_CHARACTERS = 500;
 

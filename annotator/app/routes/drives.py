@@ -2,25 +2,26 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, Field, FiniteFloat
+from pydantic import Field, FiniteFloat
 from starlette.responses import Response
 from starlette.routing import Route
 
-from annotator.app.routing import route
+from annotator.app.routes.routing import Body, route
 from annotator.driving.cameras import Lens
 from annotator.project import Project
 from annotator.work import cutting, recutting, scrubbing
-from store.vocabulary import Camera, Split
+from store.vocabulary import Camera, Role, Split
 
 Seconds = Annotated[float, Field(ge=0, le=1e7)]
+_ADMINS = [Role.ADMIN]
 
 
-class OneDrive(BaseModel):
+class OneDrive(Body):
     drive: str
 
 
 class Adjustment(OneDrive):
-    offsets_s: dict[Camera, FiniteFloat] = {}
+    offsets_s: dict[Camera, FiniteFloat] = Field(default_factory=dict)
     lens: Lens | None = None
 
 
@@ -37,7 +38,7 @@ class Frame(OneDrive):
 class Cutting(OneDrive):
     at_s: Seconds
     instruction: str
-    types: list[str] = []
+    types: list[str] = Field(default_factory=list)
     split: Split | None = None
 
 
@@ -53,17 +54,19 @@ def for_project(project: Project) -> list[Route]:
         )
 
     return [
-        route("POST drive", OneDrive, lambda b: scrubbing.overview(project, b.drive)),
+        route("POST drive", _ADMINS, OneDrive, lambda b: scrubbing.overview(project, b.drive)),
         route(
             "POST drive-moment",
+            _ADMINS,
             Moment,
             lambda b: scrubbing.moment(project, b.drive, b.camera, b.at_s, b.offsets_s, b.lens),
         ),
-        route("POST drive-frame", Frame, frame),
+        route("POST drive-frame", _ADMINS, Frame, frame),
         route(
             "POST drive-adjustments",
+            _ADMINS,
             Adjustment,
             lambda b: recutting.adjust(project, b.drive, b.offsets_s, b.lens),
         ),
-        route("POST cuts", Cutting, cut),
+        route("POST cuts", _ADMINS, Cutting, cut),
     ]

@@ -1,9 +1,9 @@
-// The Answer page's left side: the cameras, the top view and the timeline.
+// The cameras, the top view and the timeline, beside a question.
 
-import { CAR, DRIVEN, HIGHLIGHT, PAST } from "../colours.js";
-import { element } from "../dom.js";
-import { Player } from "../player/player.js";
-import { TopView } from "../player/top-view.js";
+import { CAR, DRIVEN, HIGHLIGHT, PAST } from "./colours.js";
+import { element } from "./dom.js";
+import { Player } from "./player/player.js";
+import { TopView } from "./player/top-view.js";
 
 // Round the back of the car, so that left stays left.
 const CAMERAS = ["front", "front_left", "rear_left", "rear", "rear_right", "front_right"];

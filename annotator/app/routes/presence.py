@@ -10,7 +10,9 @@ _BROWSERS = re.compile("chrom|firefox|webkit|safari|edge|brave|opera|vivaldi|hea
 
 
 def is_at_this_machine(connection: HTTPConnection) -> bool:
-    """Only if the other end of the connection is a browser that the server's own user runs."""
+    """Only if the other end of the connection is a browser that the server's own user runs, not signed in."""
+    if connection.state.visitor.name:
+        return False
     user = psutil.Process().username()
     for process in psutil.process_iter(["name", "username"]):
         if process.info["username"] == user and _BROWSERS.search(process.info["name"] or ""):

@@ -1,6 +1,6 @@
 // Plays a take back.
 
-import { url } from "../server.js";
+import { url } from "./server.js";
 
 export class Listening {
   #audio = new Audio();
@@ -15,7 +15,7 @@ export class Listening {
     return !this.#audio.paused;
   }
 
-  /** @param {Promise} stored when the server has the take */
+  /** @param {Promise} [stored] when the server has the take */
   async play(takeId, stored) {
     const turn = ++this.#turn;
     await stored;

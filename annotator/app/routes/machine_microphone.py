@@ -10,10 +10,11 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from annotator.app.presence import is_at_this_machine
-from annotator.app.routes import TakeId
+from annotator.app.routes.presence import is_at_this_machine
+from annotator.app.routes.shapes import TakeId
 from annotator.project import Project
 from annotator.speech import microphone
 from annotator.work.asking import Slot
@@ -22,7 +23,6 @@ from store.errors import LongtailError
 
 _REPORT_S = 0.06
 _CLOSING_S = 2
-_POLICY_VIOLATION = 1008
 
 
 class Order(BaseModel):
@@ -36,7 +36,7 @@ class Order(BaseModel):
 def for_project(project: Project) -> list[BaseRoute]:
     async def serve(socket: WebSocket) -> None:
         if not await run_in_threadpool(is_at_this_machine, socket):
-            return await socket.close(_POLICY_VIOLATION)
+            return await socket.close(WS_1008_POLICY_VIOLATION)
         await socket.accept()
         with suppress(WebSocketDisconnect):
             try:

@@ -9,7 +9,7 @@ const IDLE_MS = 2000;
  * @param {() => boolean} expectsNews
  * @returns {() => Promise<void>} asks at once; the first call starts the polling
  */
-export function poll(request, onNews, expectsNews, signal) {
+export function poll(request, onNews, expectsNews, signal, idleMs = IDLE_MS) {
   let latest = null;
   let timer;
   const refresh = () => {
@@ -20,7 +20,7 @@ export function poll(request, onNews, expectsNews, signal) {
       if (signal.aborted) return;
       if (news) onNews(news);
       clearTimeout(timer);
-      timer = setTimeout(refresh, news && expectsNews() ? EAGER_MS : IDLE_MS);
+      timer = setTimeout(refresh, news && expectsNews() ? EAGER_MS : idleMs);
     });
     latest = applied;
     return applied;

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import and_, exists, or_
+from sqlalchemy import Integer, and_, bindparam, exists, or_
 from sqlmodel import Session, col, select
-from sqlmodel.sql.expression import SelectOfScalar
 
 from store.errors import LongtailError
 from store.tables import Answer, Asked, Scenario, ScenarioAction
@@ -34,6 +33,16 @@ IS_DOUBTFUL = and_(IS_CURRENT, IS_UNCONFIRMED, ~IS_SENT_BACK, ~IS_STALE)
 IS_RELEASABLE = and_(IS_CURRENT, ~IS_UNCONFIRMED, ~IS_SENT_BACK, ~IS_STALE)
 
 
+_OF_SCENARIO = select(Answer, IS_STALE).where(IS_CURRENT, Answer.scenario_id == bindparam("scenario"))
+_REVISIONS = select(Answer).where(
+    col(Answer.scenario_id) == bindparam("scenario_id"),
+    col(Answer.language) == bindparam("language"),
+    col(Answer.author_id).is_not_distinct_from(bindparam("author_id", type_=Integer)),
+    col(Answer.number) == bindparam("number"),
+)
+_CURRENT = _REVISIONS.where(IS_CURRENT)
+
+
 def get(session: Session, answer_id: int) -> Answer:
     if answer := session.get(Answer, answer_id):
         return answer
@@ -42,26 +51,21 @@ def get(session: Session, answer_id: int) -> Answer:
 
 def current(session: Session, asked: Asked) -> Answer | None:
     """What the same author now answers to the same question."""
-    return session.exec(_revisions(asked).where(IS_CURRENT)).first()
+    return session.exec(_CURRENT, params=_place(asked)).first()
 
 
 def history(session: Session, asked: Asked) -> Sequence[Answer]:
     """The newest first."""
-    return session.exec(_revisions(asked).order_by(col(Answer.id).desc())).all()
+    return session.exec(_REVISIONS.order_by(col(Answer.id).desc()), params=_place(asked)).all()
 
 
-def _revisions(asked: Asked) -> SelectOfScalar[Answer]:
-    return select(Answer).where(
-        Answer.scenario_id == asked.scenario_id,
-        Answer.language == asked.language,
-        Answer.author_id == asked.author_id,
-        Answer.number == asked.number,
-    )
+def _place(asked: Asked) -> dict[str, object]:
+    return {name: getattr(asked, name) for name in ("scenario_id", "language", "author_id", "number")}
 
 
 def of_scenario(session: Session, scenario_id: str) -> Sequence[tuple[Answer, bool]]:
     """Everyone's current answers, each with whether it is stale."""
-    return session.exec(select(Answer, IS_STALE).where(IS_CURRENT, Answer.scenario_id == scenario_id)).all()
+    return session.exec(_OF_SCENARIO, params={"scenario": scenario_id}).all()
 
 
 def unconfirmed(session: Session) -> Sequence[Answer]:

@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, exists, or_
+from sqlalchemy import ColumnElement, bindparam, exists, or_
 from sqlmodel import Session, col, select
 
 from store import answers
+from store.people import PERSON
 from store.tables import ActionChange, Answer, Take
 from store.vocabulary import ChangeState, TakeState
 
 IS_WAITING = col(ActionChange.state) == ChangeState.WAITING
+_OF_AUTHOR = select(ActionChange).where(
+    IS_WAITING, ActionChange.scenario_id == bindparam("scenario"), col(ActionChange.author_id) == PERSON
+)
 
 
 def waiting(session: Session, *conditions: ColumnElement[bool]) -> Sequence[ActionChange]:
@@ -21,9 +25,7 @@ def waiting(session: Session, *conditions: ColumnElement[bool]) -> Sequence[Acti
 
 def waiting_of(session: Session, author_id: int, scenario_id: str) -> dict[int, ActionChange]:
     """By question number."""
-    own = waiting(
-        session, col(ActionChange.scenario_id) == scenario_id, col(ActionChange.author_id) == author_id
-    )
+    own = session.exec(_OF_AUTHOR, params={"scenario": scenario_id, "person": author_id})
     return {change.number: change for change in own}
 
 

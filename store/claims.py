@@ -31,7 +31,20 @@ _HAS_LAPSED = (
     col(Claim.expires_at).is_not(None) & (col(Claim.expires_at) < NOW) & ~_has_take(takes.IS_WAITING)
 )
 _DROP = sa.delete(Claim).where(_HAS_LAPSED | (col(Claim.desk) == sa.bindparam("left_desk")) & ~_has_take())
-_PASSING = select(Claim).where(
+_DROP_LEASES = sa.delete(Claim).where(
+    col(Claim.person_id) == PERSON,
+    col(Claim.work) == sa.bindparam("work"),
+    col(Claim.kind) == ClaimKind.LEASE,
+    col(Claim.scenario_id).in_(sa.bindparam("ids", expanding=True)),
+)
+ASSIGNED_IDS = select(Claim.scenario_id).where(
+    col(Claim.person_id) == PERSON,
+    col(Claim.work) == sa.bindparam("work"),
+    col(Claim.kind) == ClaimKind.ASSIGNMENT,
+)
+_ASSIGNED_ONE = ASSIGNED_IDS.limit(1)
+_INSERT = sa.insert(Claim)
+_PASSING = sa.select(*sa.inspect(Claim).columns).where(
     col(Claim.person_id) == PERSON,
     col(Claim.work) == sa.bindparam("work"),
     col(Claim.kind).in_([ClaimKind.LEASE, ClaimKind.RETURN]),
@@ -56,18 +69,22 @@ def is_held(work: Work, *kinds: ClaimKind) -> sa.ColumnElement[bool]:
     return sa.exists().where(_holds(work), *own).correlate(Scenario)
 
 
-def passing(session: Session, person_id: int, work: Work) -> Sequence[Claim]:
-    """Someone's leases and returns, which are few."""
-    return session.exec(_PASSING, params={"person": person_id, "work": work, "now": now()}).all()
+def passing(session: Session, person_id: int, work: Work) -> Sequence[Any]:
+    """Someone's leases and returns, which are few, as rows with the columns of Claim."""
+    return session.connection().execute(_PASSING, {"person": person_id, "work": work, "now": now()}).all()
 
 
 def lease(session: Session, person_id: int, work: Work, desk: str, follows: dict[str, str | None]) -> None:
     """follows has the scenarios to hold. The desk lets go of its others, unless someone has spoken there."""
     session.connection().execute(_DROP, {"left_desk": desk, "now": now()})
-    session.expunge_all()  # it may know rows that are gone now
+    session.connection().execute(_DROP_LEASES, {"person": person_id, "work": work, "ids": list(follows)})
     terms: dict[str, Any] = {"work": work, "person_id": person_id, "desk": desk, "expires_at": now() + LEASE}
-    for scenario_id, follows_id in follows.items():
-        session.merge(Claim(scenario_id=scenario_id, kind=ClaimKind.LEASE, follows_id=follows_id, **terms))
+    rows = [
+        terms | {"scenario_id": id_, "kind": ClaimKind.LEASE, "follows_id": open_id}
+        for id_, open_id in follows.items()
+    ]
+    if rows:
+        session.connection().execute(_INSERT, rows)
 
 
 def return_to(session: Session, person_id: int, work: Work, scenario_id: str) -> None:
@@ -75,9 +92,12 @@ def return_to(session: Session, person_id: int, work: Work, scenario_id: str) ->
     session.merge(Claim(scenario_id=scenario_id, kind=ClaimKind.RETURN, **terms))
 
 
+def has_assignment(session: Session, person_id: int, work: Work) -> bool:
+    return session.connection().scalar(_ASSIGNED_ONE, {"person": person_id, "work": work}) is not None
+
+
 def assigned_ids(session: Session, person_id: int, work: Work) -> set[str]:
-    own = (Claim.person_id == person_id, Claim.work == work, Claim.kind == ClaimKind.ASSIGNMENT)
-    return set(session.exec(select(Claim.scenario_id).where(*own)))
+    return set(session.connection().scalars(ASSIGNED_IDS, {"person": person_id, "work": work}))
 
 
 def assign(session: Session, person_id: int, work: Work, scenario_ids: Collection[str]) -> None:

@@ -28,7 +28,8 @@ class Database:
         except (ImportError, sa.exc.ArgumentError) as error:
             raise LongtailError(f"{url}: no driver for this database ({error})") from error
         self.name = str(url.database if self.is_sqlite else url)
-        self._turn = threading.Lock()
+        self._turn, self._glancing = threading.Lock(), threading.Lock()
+        self._glancer: sa.Connection | None = None
         try:
             self.revision = self._known_revision()
             if before_migrating and self.revision != schema.LATEST:
@@ -50,6 +51,16 @@ class Database:
             else:
                 session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
             yield session
+
+    def glance(self, query: sa.Executable, values: dict[str, Any]) -> Any:
+        """The first row of one quick query. Its own connection never waits for the pool, and costs a third."""
+        with self._glancing:
+            try:
+                self._glancer = self._glancer or self._alone(self.engine.connect())
+                return self._glancer.execute(query, values).first()
+            except sa.exc.DBAPIError:
+                self._end_glancing()
+                raise
 
     @contextmanager
     def writing(self) -> Iterator[Session]:
@@ -73,14 +84,21 @@ class Database:
 
     def run_alone(self, statement: str, *values: object) -> Any:
         """For what no transaction may hold. Returns the first row, if any."""
-        with self.engine.connect() as connection:
-            if not self.is_sqlite:
-                connection.execution_options(isolation_level="AUTOCOMMIT")
+        with self._alone(self.engine.connect()) as connection:
             result = connection.exec_driver_sql(statement, values)
             return result.first() if result.returns_rows else None
 
     def close(self) -> None:
+        self._end_glancing()
         self.engine.dispose()
+
+    def _alone(self, connection: sa.Connection) -> sa.Connection:
+        return connection if self.is_sqlite else connection.execution_options(isolation_level="AUTOCOMMIT")
+
+    def _end_glancing(self) -> None:
+        if self._glancer:
+            self._glancer.close()
+            self._glancer = None
 
     def _known_revision(self) -> str | None:
         with self.engine.connect() as connection:

@@ -2,14 +2,18 @@
 
 from typing import Any
 
-from sqlmodel import Session, select
+from sqlalchemy import bindparam
+from sqlmodel import Session, col, select
 
+from store.people import PERSON
 from store.tables import Draft
+
+_OF_AUTHOR = select(Draft).where(Draft.scenario_id == bindparam("scenario"), col(Draft.author_id) == PERSON)
 
 
 def of_scenario(session: Session, author_id: int, scenario_id: str) -> dict[str, dict[str, Any]]:
     """By slot."""
-    rows = session.exec(select(Draft).where(Draft.author_id == author_id, Draft.scenario_id == scenario_id))
+    rows = session.exec(_OF_AUTHOR, params={"scenario": scenario_id, "person": author_id})
     return {row.slot: row.content for row in rows}
 
 

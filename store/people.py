@@ -14,15 +14,17 @@ NOBODY = 0
 PERSON = bindparam("person", type_=Integer)
 """Stands for someone's id in a query that is built once, since building it takes longer than running it."""
 
-_HAS_ACCOUNTS = select(exists().where(col(Person.roles).is_not(None)))
+_NAMED = select(Person).where(Person.name == bindparam("name"))
+_ID = _NAMED.with_only_columns(col(Person.id))
+HAS_ACCOUNTS = select(exists().where(col(Person.roles).is_not(None)))
 
 
 def find(session: Session, name: str) -> int:
-    return session.exec(select(Person.id).where(Person.name == _tidy(name))).first() or NOBODY
+    return session.connection().scalar(_ID, {"name": _tidy(name)}) or NOBODY
 
 
 def named(session: Session, name: str) -> Person | None:
-    return session.exec(select(Person).where(Person.name == _tidy(name))).first()
+    return session.exec(_NAMED, params={"name": _tidy(name)}).first()
 
 
 def get(session: Session, name: str) -> Person:
@@ -64,7 +66,7 @@ def works_in(person: Person, language: Language) -> bool:
 
 def is_team(session: Session) -> bool:
     """Whether anyone has an account. Since accounts are never deleted, a team stays one."""
-    return bool(session.exec(_HAS_ACCOUNTS).one())
+    return bool(session.exec(HAS_ACCOUNTS).one())
 
 
 def names(session: Session) -> dict[int | None, str]:

@@ -70,9 +70,7 @@ class Queue:
 
     @cached_property
     def _assigned(self) -> list[Any]:
-        own = (col(Claim.person_id) == PERSON, col(Claim.work) == self.work)
-        assigned = sa.select(col(Claim.scenario_id)).where(*own, col(Claim.kind) == ClaimKind.ASSIGNMENT)
-        return _round(self._open_ids(col(Scenario.id).in_(assigned)))
+        return _round(self._open_ids(col(Scenario.id).in_(claims.ASSIGNED_IDS.params(work=self.work))))
 
     @cached_property
     def _free(self) -> list[Any]:
@@ -110,7 +108,7 @@ def to_answer(language: Language, wanted: int) -> Queue:
     return Queue(
         Work(language),
         is_task=scenarios.IS_TASK,
-        is_done=traces.count(in_language, traces.IS_COMPLETE) >= wanted,
+        is_done=traces.has_complete(language, wanted),
         is_open=~loose_ends.leaves_no_question(language),
         is_unfilled=filled < wanted,
         places=wanted - filled,
@@ -132,18 +130,13 @@ def to_review(languages: tuple[Language, ...], *, is_team: bool) -> Queue:
         return col(author_id) != PERSON if is_team else sa.true()
 
     readable = (col(Trace.language).in_(languages), by_others(Trace.author_id))
-    has_change = col(Scenario.id).in_(
-        sa.select(col(ActionChange.scenario_id)).where(changes.IS_WAITING, by_others(ActionChange.author_id))
-    )
-    doubtful_ids = sa.select(col(Trace.scenario_id)).where(
-        traces.HAS_FAULTS, col(Trace.doubtful) > 0, *readable
-    )
+    has_change = scenarios.named_by(ActionChange, changes.IS_WAITING, by_others(ActionChange.author_id))
     is_open = sa.or_(
         traces.has_one(traces.UNREVIEWED > 0, *readable),
         references.has_one(references.IS_UNREVIEWED, by_others(Reference.author_id)),
         has_change,
     )
-    is_urgent = col(Scenario.id).in_(doubtful_ids) | has_change
+    is_urgent = scenarios.named_by(Trace, traces.HAS_FAULTS, col(Trace.doubtful) > 0, *readable) | has_change
     return Queue(
         Work.REVIEW, scenarios.IS_INCLUDED, ~is_open, is_open, is_unfilled=is_open, is_urgent=is_urgent
     )

@@ -1,8 +1,9 @@
 """Queries about scenarios, their clips and their actions."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
-from sqlalchemy import ColumnElement, exists, func
+from sqlalchemy import ColumnElement, bindparam, exists, func
 from sqlmodel import Session, col, select
 
 from store.errors import LongtailError
@@ -19,9 +20,18 @@ from store.tables import (
 )
 from store.vocabulary import Action, Camera, ChangeState, Split
 
+MAX_TITLES = 1500
+_NEIGHBOURS = 100
 HAS_FUTURE = col(Scenario.future).is_not(None)
 IS_INCLUDED = col(Scenario.exclusion).is_(None)
 IS_TASK = HAS_FUTURE & IS_INCLUDED
+
+JOINED_IDS = func.aggregate_strings(col(Scenario.id), "\n")
+"""Many ids as one text, since a busy server lets other threads run between any two rows."""
+
+_ACTIONS = select(ScenarioAction.number, col(ScenarioAction.action)).where(
+    ScenarioAction.scenario_id == bindparam("scenario")
+)
 
 
 def get(session: Session, scenario_id: str) -> Scenario:
@@ -42,10 +52,14 @@ def require(session: Session, scenario_id: str) -> None:
         get(session, scenario_id)
 
 
-def titles(session: Session) -> dict[str, str]:
-    """Every id but the excluded, in order, with its instruction."""
-    query = select(Scenario.id, Scenario.instruction).where(IS_INCLUDED)
-    return dict(session.exec(query.order_by(Scenario.id)).all())
+def titles(session: Session, around_id: str) -> dict[str, str]:
+    """Ids in order, with their instructions; not the excluded. Of too many, those nearest to one."""
+    query, run = select(Scenario.id, Scenario.instruction).where(IS_INCLUDED), session.connection().execute
+    if count(session, IS_INCLUDED) <= MAX_TITLES:
+        return dict(sorted(run(query).all()))
+    earlier = query.where(Scenario.id < around_id).order_by(col(Scenario.id).desc())
+    later = query.where(Scenario.id >= around_id).order_by(Scenario.id)
+    return dict(sorted(row for side in (earlier, later) for row in run(side.limit(_NEIGHBOURS))))
 
 
 def splits(session: Session) -> dict[str, Split]:
@@ -83,7 +97,13 @@ def ids_with_frames(session: Session) -> set[str]:
 
 
 def ids(session: Session, *conditions: ColumnElement[bool]) -> set[str]:
-    return set(session.connection().scalars(select(Scenario.id).where(*conditions)))
+    joined = session.exec(select(JOINED_IDS).where(*conditions)).one()
+    return set(joined.split("\n")) if joined else set()
+
+
+def named_by(table: Any, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    """A condition on scenarios: a row of that table which meets these speaks of them."""
+    return col(Scenario.id).in_(select(table.scenario_id).where(*conditions))
 
 
 def any_is_included(session: Session) -> bool:
@@ -107,8 +127,7 @@ def clips(session: Session, scenario_id: str) -> dict[Camera, Clip]:
 
 def actions(session: Session, scenario_id: str) -> dict[int, Action]:
     """By question number; empty where the future is withheld."""
-    rows = session.exec(select(ScenarioAction).where(ScenarioAction.scenario_id == scenario_id))
-    return {row.number: row.action for row in rows}
+    return dict(session.connection().execute(_ACTIONS, {"scenario": scenario_id}).all())
 
 
 def imported_actions(session: Session) -> Sequence[tuple[str, int, Action]]:

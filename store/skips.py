@@ -2,11 +2,17 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import func
+from sqlalchemy import bindparam, func
 from sqlmodel import Session, col, select
 
+from store.people import PERSON
 from store.tables import Skip
 
+_OF_AUTHOR = (
+    select(Skip)
+    .where(Skip.scenario_id == bindparam("scenario"), col(Skip.author_id) == PERSON)
+    .order_by(col(Skip.id))
+)
 _LATEST_IDS = select(func.max(Skip.id)).group_by(
     col(Skip.scenario_id), col(Skip.language), col(Skip.author_id), col(Skip.number)
 )
@@ -14,8 +20,7 @@ _LATEST_IDS = select(func.max(Skip.id)).group_by(
 
 def of_author(session: Session, author_id: int, scenario_id: str) -> Sequence[Skip]:
     """Oldest first."""
-    query = select(Skip).where(Skip.scenario_id == scenario_id, Skip.author_id == author_id)
-    return session.exec(query.order_by(col(Skip.id))).all()
+    return session.exec(_OF_AUTHOR, params={"scenario": scenario_id, "person": author_id}).all()
 
 
 def latest(session: Session, scenario_id: str | None = None) -> Sequence[Skip]:

@@ -19,7 +19,6 @@ from store.vocabulary import (
     Doubt,
     Language,
     ReferenceOrigin,
-    Role,
     SkipReason,
     Split,
     TakeState,
@@ -81,8 +80,8 @@ class Person(SQLModel, table=True):
     id: int = Field(default=None, primary_key=True)
     name: str = Field(unique=True)
     pseudonym: str = Field(default_factory=lambda: f"person-{secrets.token_hex(4)}")  # for releases
-    roles: list[Role] | None = _json(default=None)  # None for someone without an account
-    languages: list[Language] | None = _json(default=None)  # to answer or review in; None for all
+    roles: list[str] | None = _json(default=None)  # None for someone without an account
+    languages: list[str] | None = _json(default=None)  # to answer or review in; None for all
     shares_voice: bool = False  # has agreed that releases may hold their takes
 
 
@@ -261,7 +260,8 @@ class Revision(SQLModel):
 class Answer(Asked, Revision, table=True):
     __table_args__ = (
         _one_current("answer", "scenario_id", "language", "author_id", "number"),
-        sa.Index("ix_answer_author", "author_id", "id"),
+        # The condition keeps SQLite from preferring it to the scenario's index in other queries.
+        _index_where("ix_answer_author", "editor_id IS NULL", "author_id", "id"),
     )
 
     text: str

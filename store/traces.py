@@ -3,7 +3,7 @@
 The counts are derived, in the transaction that changes them. They spare pages a look at every answer.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -85,14 +85,14 @@ def has_one(*conditions: sa.ColumnElement[bool]) -> sa.ColumnElement[bool]:
     return sa.exists().where(col(Trace.scenario_id) == Scenario.id, *conditions).correlate(Scenario)
 
 
+def has_complete(language: Language, wanted: int) -> sa.ColumnElement[bool]:
+    """A condition on scenarios: they have that many complete traces."""
+    return count(col(Trace.language) == language, IS_COMPLETE) >= wanted
+
+
 def total(session: Session, counts: Any, *conditions: sa.ColumnElement[bool]) -> int:
     """counts is a column of Trace, or a sum of some."""
     return session.exec(select(sa.func.sum(counts)).where(*conditions)).one() or 0
-
-
-def complete_counts(session: Session) -> Iterable[tuple[str, Language, int]]:
-    key = (col(Trace.scenario_id), col(Trace.language))
-    return session.connection().execute(sa.select(*key, sa.func.count()).where(IS_COMPLETE).group_by(*key))
 
 
 def of_all(session: Session) -> Sequence[Any]:

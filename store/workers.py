@@ -2,13 +2,18 @@
 
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, delete
+from sqlalchemy import ColumnElement, bindparam, delete
 from sqlmodel import Session, col, select
 
 from store.tables import Worker, now
 from store.vocabulary import WorkerState
 
 LEASE = timedelta(seconds=10)
+_LATEST = (
+    select(Worker)
+    .where(Worker.seen_at > bindparam("since"))
+    .order_by(col(Worker.state) != WorkerState.READY, col(Worker.seen_at).desc())
+)
 
 
 def is_alive() -> ColumnElement[bool]:
@@ -23,5 +28,4 @@ def report(session: Session, worker: Worker) -> None:
 
 def latest(session: Session) -> Worker | None:
     """One that is ready, if there is any."""
-    order = (col(Worker.state) != WorkerState.READY, col(Worker.seen_at).desc())
-    return session.exec(select(Worker).where(is_alive()).order_by(*order)).first()
+    return session.exec(_LATEST, params={"since": now() - LEASE}).first()

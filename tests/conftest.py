@@ -2,18 +2,21 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 import uuid
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
+from filelock import FileLock
 from hypothesis import settings
 
 from annotator.project import Project
 from annotator.settings import Settings
 from annotator.speech import loading
-from tests.support.programs import require
+from store.database import Database
+from tests.support import databases
 from tests.support.room import virtual_room
 from tests.support.running import longtail
 from tests.support.samples import CHECKOUT
@@ -30,41 +33,65 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def postgresql():
-    """A server of our own, on a private socket."""
-    programs = Path(require("initdb")).resolve().parent
-    user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
-    with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
+    with databases.postgresql() as url:
+        yield url
 
-        def run(program, *arguments):
-            command = [programs / program, "-D", f"{folder}/data", *arguments]
-            subprocess.run(command, check=True, user=user, cwd=folder, stdout=subprocess.DEVNULL)
 
-        run("initdb", "--username=test", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
-        run("pg_ctl", "start", "-l", "log", "-o", f"-k {folder} -h '' -F")
-        yield sa.URL.create("postgresql+psycopg", "test", database="postgres", query={"host": folder})
-        run("pg_ctl", "stop", "-m", "immediate")
+@pytest.fixture(scope="session")
+def new_database(postgresql):
+    """Gives the URL of an empty one, or with tables of one that is migrated already."""
+    engine = sa.create_engine(postgresql, isolation_level="AUTOCOMMIT", poolclass=sa.NullPool)
+
+    def new_database(*, tables=False, name=None):
+        name = name or f"test_{uuid.uuid4().hex}"
+        with engine.connect() as connection:
+            connection.exec_driver_sql(f"CREATE DATABASE {name} {'TEMPLATE migrated' * tables}")
+        return postgresql.set(database=name)
+
+    with closing(Database(new_database(name="migrated"))) as template:
+        template.migrate()
+    return new_database
+
+
+@pytest.fixture(scope="session")
+def empty_original(tmp_path_factory):
+    project = Project.open(tmp_path_factory.mktemp("empty") / "project", create=True)
+    project.database.close()
+    return project.folder
 
 
 @pytest.fixture
-def project(tmp_path):
-    project = Project.open(tmp_path / "project", create=True)
+def project(empty_original, tmp_path):
+    """A copy, since migrating would take longer than most tests."""
+    unwanted = shutil.ignore_patterns("*.db") if "LONGTAIL_DATABASE_URL" in os.environ else None
+    project = Project.open(shutil.copytree(empty_original, tmp_path / "project", ignore=unwanted))
     yield project
     project.database.close()
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
-def either_project(request, monkeypatch):
+def either_project(request, empty_original, monkeypatch):
     """For tests of SQL, which must run on both databases."""
     if request.param == "postgresql":
-        url, name = request.getfixturevalue("postgresql"), f"test_{uuid.uuid4().hex}"
-        with sa.create_engine(
-            url, isolation_level="AUTOCOMMIT", poolclass=sa.NullPool
-        ).connect() as connection:
-            connection.exec_driver_sql(f"CREATE DATABASE {name}")
-        monkeypatch.setenv("LONGTAIL_DATABASE_URL", str(url.set(database=name)))
+        monkeypatch.setenv("LONGTAIL_DATABASE_URL", str(request.getfixturevalue("new_database")(tables=True)))
     return request.getfixturevalue("project")
+
+
+@pytest.fixture(scope="session")
+def made_once(tmp_path_factory):
+    """Gives a folder that only the first of the test processes has had to fill."""
+    common = tmp_path_factory.getbasetemp()
+    common = common.parent if "PYTEST_XDIST_WORKER" in os.environ else common
+
+    def made_once(name, fill):
+        with FileLock(common / f"{name}.lock"):
+            if not (common / f"{name}.done").exists():
+                (common / name).mkdir()
+                fill(common / name)
+                (common / f"{name}.done").touch()
+        return common / name
+
+    return made_once
 
 
 @pytest.fixture(scope="session")
@@ -79,10 +106,9 @@ def room():
 
 
 @pytest.fixture(scope="session")
-def demo_original(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("demo")
-    longtail("demo", "--no-serve", cwd=folder)
-    return folder / "longtail-demo"
+def demo_original(made_once, longtail_from_wheel):
+    render = partial(longtail, "demo", "--no-serve", program=longtail_from_wheel)
+    return made_once("demo", lambda folder: render(cwd=folder)) / "longtail-demo"
 
 
 @pytest.fixture
@@ -100,11 +126,10 @@ def load_dataset(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def install(tmp_path_factory):
+def install():
     """Gives the command of a new environment, which borrows our dependencies but not the checkout."""
 
-    def install(requirement):
-        home = tmp_path_factory.mktemp("environment")
+    def install(requirement, home):
         subprocess.run([sys.executable, "-m", "venv", "--without-pip", home], check=True)
         (next(home.glob("lib/*/site-packages")) / "borrowed.pth").write_text(
             str(Path(sa.__file__).parents[1])
@@ -117,8 +142,10 @@ def install(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def longtail_from_wheel(install, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("dist")
-    build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, CHECKOUT]
-    subprocess.run(build, check=True, capture_output=True, cwd=folder)
-    return install(next(folder.glob("*.whl")))
+def longtail_from_wheel(install, made_once):
+    def build_and_install(folder):
+        build = [sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, CHECKOUT]
+        subprocess.run(build, check=True, capture_output=True, cwd=folder)
+        install(next(folder.glob("*.whl")), folder / "environment")
+
+    return made_once("wheel", build_and_install) / "environment/bin/longtail"

@@ -4,7 +4,6 @@ import asyncio
 from contextlib import suppress
 
 from sqlalchemy.exc import OperationalError
-from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, PlainTextResponse, Response
@@ -41,7 +40,7 @@ class Guard:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
         connection = HTTPConnection(scope)
-        if refusal := await self._refusal(connection):
+        if refusal := self._refusal(connection):
             answer = WebSocketClose(WS_1008_POLICY_VIOLATION) if scope["type"] == "websocket" else refusal
             return await answer(scope, receive, send_with_headers)
         if scope["type"] == "http":
@@ -50,24 +49,25 @@ class Guard:
         del MutableHeaders(scope=scope)["origin"]
         return await self._watch(connection, receive, send)
 
-    async def _refusal(self, connection: HTTPConnection) -> Response | None:
+    def _refusal(self, connection: HTTPConnection) -> Response | None:
         if not self._is_ours(connection):
             return PlainTextResponse(_FOREIGN, 403)
         if connection.scope["type"] == "http" and connection.scope["path"] == accounts.SIGN_IN_PATH:
             return None
         try:
-            connection.state.visitor = await self._identify(connection)
+            connection.state.visitor = self._identify(connection)
         except OperationalError:
             return JSONResponse({"problem": "the database does not answer"}, 503)
         return None if connection.state.visitor else sign_in.demand(connection)
 
-    async def _identify(self, connection: HTTPConnection) -> Visitor | None:
+    def _identify(self, connection: HTTPConnection) -> Visitor | None:
         secret = connection.cookies.get(self._site.cookie, "")
         is_proxied = connection.scope.get("http_version") == "1.0" or any(
             name.startswith(_PROXY_HEADERS) for name in connection.headers
         )
         is_local = not (self._site.needs_sign_in or is_proxied) and is_loopback(connection.scope["client"][0])
-        return await run_in_threadpool(accounts.identify, self._project, secret, is_local=is_local)
+        # Not in a thread, which would cost five times the query. No request can go on without it anyway.
+        return accounts.identify(self._project, secret, is_local=is_local)
 
     async def _watch(self, connection: HTTPConnection, receive: Receive, send: Send) -> None:
         """Closes a socket once its session is revoked, or its person's roles change."""
@@ -80,7 +80,7 @@ class Guard:
                 while not is_closed:
                     await asyncio.wait([arriving], timeout=_RECHECK_S)
                     with suppress(OperationalError):
-                        is_closed = await self._identify(connection) != connection.state.visitor
+                        is_closed = self._identify(connection) != connection.state.visitor
                     if is_closed:
                         await send({"type": "websocket.close", "code": WS_1008_POLICY_VIOLATION})
                     elif arriving.done():

@@ -1,5 +1,6 @@
 """One server for Streamlit's pages, our routes and the browser modules, with a worker beside it."""
 
+import gc
 import logging
 import os
 import socket
@@ -62,6 +63,7 @@ def parts(
 
     @asynccontextmanager
     async def lifespan(_app: st.App) -> AsyncIterator[None]:
+        gc.freeze()  # the libraries' objects, which each full collection would walk through
         with running_worker(project.folder) if with_worker else nullcontext():
             _announce(project, own_site, open_browser)
             yield

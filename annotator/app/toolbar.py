@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import streamlit as st
@@ -17,6 +18,8 @@ from store.people import MAX_NAME_CHARACTERS
 from store.vocabulary import Language, Work
 
 _STATE = st.session_state
+_COUNT_S = 5
+_SHARED_COUNT_S = 30
 
 
 @dataclass(frozen=True)
@@ -36,12 +39,9 @@ def show(project: Project, work: Work) -> Choice:
     todo, spoken = tasks.Tasks(project, visit.author(), work, visit.desk()), work.language
     shown = spoken or Language.ENGLISH
     words = words_in(shown)["toolbar"]
-    titles = tasks.titles(project)
-    if _STATE.get("scenario") not in titles:
-        wanted = st.query_params.get("scenario")
-        if wanted and wanted not in titles:
-            st.toast(as_text(words["unknown"].format(scenario=wanted[:60])))
-        _STATE.scenario = wanted if wanted in titles else todo.next_after(None) or next(iter(titles))
+    titles = _settle(todo, words["unknown"])
+
+    worded = cache(lambda instruction: worded_instruction(instruction, shown))
 
     # A new list each time, never a new value: a browser that still sent the old one would seem to pick it.
     list_key = f"scenarios {shown} {_STATE.scenario} {_STATE.get('picked')}"
@@ -56,19 +56,23 @@ def show(project: Project, work: Work) -> Choice:
         else:
             st.toast("No other scenario needs this work.")
 
+    is_large = len(titles) < tasks.count(project)
     shared: dict[str, Any] = {"label_visibility": "collapsed", "persist_state": "session"}
     with st.container(key="toolbar", horizontal=True, vertical_alignment="center", wrap=False):
         st.selectbox(
             words["scenario"],
             titles,
-            format_func=lambda id_: f"{id_} · {worded_instruction(titles[id_], shown)}",
+            format_func=lambda id_: f"{id_} · {worded(titles.get(id_, ''))}",
             index=list(titles).index(_STATE.scenario),
             key=list_key,
             on_change=on_pick,
             label_visibility="collapsed",
+            accept_new_options=is_large,  # an id from beyond the list
             width=380,
         )
-        _progress(todo, words["progress"])
+        st.fragment(_progress, run_every=_SHARED_COUNT_S if is_large else _COUNT_S)(
+            todo, words["progress"], is_large=is_large
+        )
         if spoken and len(offered := visit.languages(project)) > 1:
             st.segmented_control(
                 words["language"],
@@ -90,10 +94,30 @@ def show(project: Project, work: Work) -> Choice:
                 **shared,
             )
     st.query_params.from_dict({"scenario": _STATE.scenario} | ({"language": spoken} if spoken else {}))
-    return Choice(_STATE.scenario, _STATE.get("picked"), go_next)
+    picked = _STATE.get("picked")
+    return Choice(_STATE.scenario, picked if picked and picked["scenario_id"] in titles else None, go_next)
 
 
-@st.fragment(run_every=10)
-def _progress(todo: tasks.Tasks, wording: str) -> None:
-    done, total = todo.progress()
+def _settle(todo: tasks.Tasks, unknown: str) -> dict[str, str]:
+    """On the scenario chosen, or else the URL's, or else the next. Returns the list around it."""
+    for wanted in filter(None, dict.fromkeys([_STATE.get("scenario"), st.query_params.get("scenario")])):
+        if wanted in (titles := tasks.titles(todo.project, wanted)):
+            _STATE.scenario = wanted
+            return titles
+        st.toast(as_text(unknown.format(scenario=wanted[:60])))
+    next_id = todo.next_after(None)
+    titles = tasks.titles(todo.project, next_id or "")
+    _STATE.scenario = next_id or next(iter(titles))
+    return titles
+
+
+def _progress(todo: tasks.Tasks, wording: str, *, is_large: bool) -> None:
+    own_name = todo.name if todo.work is Work.REVIEW else ""
+    done, total = _shared_count(todo, todo.work, own_name) if is_large else todo.progress()
     st.caption(wording.format(done=done, total=total))
+
+
+@st.cache_resource(ttl=_SHARED_COUNT_S, show_spinner=False)
+def _shared_count(_todo: tasks.Tasks, work: Work, name: str) -> tuple[int, int]:
+    """Counting a large project for each tab would keep the server busy."""
+    return _todo.progress()

@@ -37,7 +37,10 @@ def list_(
     """Print a line for each scenario."""
     from annotator.work import catalogue
 
-    entries = catalogue.entries(terminal.open_project(context), _filter(splits, types, actions, states, only))
+    project = terminal.open_project(context)
+    entries = catalogue.entries(
+        project, catalogue.ids(project, _filter(splits, types, actions, states, only))
+    )
     if as_json:
         terminal.print_json([vars(entry) for entry in entries])
         return
@@ -94,12 +97,7 @@ def split(
     from annotator.work import catalogue, curating, projects
 
     project = terminal.open_project(context)
-    cuts = (
-        one.scenario_id
-        for one in catalogue.entries(project, catalogue.Filter())
-        if one.drive and not one.exclusion
-    )
-    if not (chosen := scenario_ids or list(cuts)):
+    if not (chosen := scenario_ids or sorted(catalogue.cut_ids(project))):
         raise LongtailError(
             "No scenario was cut from a drive. Imported ones are split anew only if you name them."
         )
@@ -129,7 +127,7 @@ def assign(
     project, wanted = terminal.open_project(context), _filter(splits, types, actions, states, only)
     if scenario_ids and wanted != catalogue.Filter():
         raise LongtailError("Give either ids or filters.")
-    chosen = scenario_ids or [entry.scenario_id for entry in catalogue.entries(project, wanted)]
+    chosen = scenario_ids or catalogue.ids(project, wanted)
     count = (tasks.unassign if undo else tasks.assign)(project, name, work, chosen)
     print(f"{'Took back from' if undo else 'Assigned to'} {name}: {terminal.counted(count, 'scenario')}.")
 

@@ -36,8 +36,7 @@ OWNER = Visitor(None, frozenset(Role))
 
 
 def is_team(project: Project) -> bool:
-    with project.database.reading() as session:
-        return people.is_team(session)
+    return bool(project.database.glance(people.HAS_ACCOUNTS, {})[0])
 
 
 def add(project: Project, name: str, roles: Collection[Role], languages: Collection[Language] = ()) -> str:
@@ -84,32 +83,26 @@ def link(project: Project, name: str) -> str:
 
 def invitee(project: Project, link_secret: str) -> Visitor | None:
     """Whom the link would sign in. It is not spent."""
-    with project.database.reading() as session:
-        found = tokens.find(session, link_secret, TokenKind.LINK)
-        return _visitor(found[1]) if found else None
+    return _visitor(project, link_secret, TokenKind.LINK)
 
 
 def sign_in(project: Project, link_secret: str) -> str | None:
     """Spends the link, and returns the session's secret."""
     with project.database.writing() as session:
-        if not (found := tokens.find(session, link_secret, TokenKind.LINK)):
-            return None
-        session.delete(found[0])
-        return tokens.issue(session, found[1].id, TokenKind.SESSION)
+        person_id = tokens.spend(session, link_secret, TokenKind.LINK)
+        return tokens.issue(session, person_id, TokenKind.SESSION) if person_id else None
 
 
 def sign_out(project: Project, session_secret: str) -> None:
     with project.database.writing() as session:
-        if found := tokens.find(session, session_secret, TokenKind.SESSION):
-            session.delete(found[0])
+        tokens.spend(session, session_secret, TokenKind.SESSION)
 
 
 def identify(project: Project, session_secret: str, *, is_local: bool) -> Visitor | None:
     """None for someone who must sign in."""
-    with project.database.reading() as session:
-        if session_secret and (found := tokens.find(session, session_secret, TokenKind.SESSION)):
-            return _visitor(found[1])
-        return OWNER if is_local and not people.is_team(session) else None
+    if session_secret and (found := _visitor(project, session_secret, TokenKind.SESSION)):
+        return found
+    return OWNER if is_local and not is_team(project) else None
 
 
 def revoke(project: Project, name: str, token_id: int | None = None) -> int:
@@ -146,7 +139,7 @@ def _holder(session: Session, name: str) -> Person:
     return person
 
 
-def _set(session: Session, person: Person, roles: Collection[Role], languages: Collection[Language]) -> None:
+def _set(session: Session, person: Person, roles: Collection[str], languages: Collection[str]) -> None:
     person.roles = [role for role in Role if role in roles]
     person.languages = [language for language in Language if language in languages] or None
     for work in Work:
@@ -160,7 +153,8 @@ def _revoke(session: Session, person: Person, *conditions: Any) -> int:
     return session.exec(delete(Token).where(col(Token.person_id) == person.id, *conditions)).rowcount
 
 
-def _visitor(person: Person) -> Visitor:
-    return Visitor(
-        person.name, frozenset(map(Role, person.roles or ())), tuple(map(Language, person.languages or ()))
-    )
+def _visitor(project: Project, secret: str, kind: TokenKind) -> Visitor | None:
+    if not (found := tokens.holder(project.database, secret, kind)):
+        return None
+    name, roles, languages = found
+    return Visitor(name, frozenset(map(Role, roles)), tuple(map(Language, languages or ())))

@@ -11,7 +11,7 @@ from annotator.work import boards, feedback, histories
 from annotator.work.drawing import Scene
 from store import answers, changes, people, references, skips, takes
 from store.tables import ActionChange, Answer
-from store.vocabulary import Language
+from store.vocabulary import Category, Language
 
 Entry = dict[str, Any]
 
@@ -85,8 +85,9 @@ def _place(answer: Answer) -> tuple[str, int | None, int]:
 def _references(
     session: Session, scenario_id: str, scene: Scene, names: dict[int | None, str]
 ) -> Iterator[Entry]:
-    for category, reference in references.current(session, scenario_id).items():
-        if reference.author_id:
+    current = references.current(session, scenario_id)
+    for category in Category:
+        if (reference := current.get(category)) and reference.author_id:
             checks = feedback.checks(scene.references_m[category], category, scene)
             yield boards.entry(reference, names) | {"kind": "reference", "checks": checks}
 

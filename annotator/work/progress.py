@@ -1,5 +1,6 @@
 """How far a project has come. Each figure names the scenarios that it speaks of."""
 
+import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -20,7 +21,7 @@ from store.tables import Answer, Claim, Scenario, ScenarioAction, Take, Trace
 from store.vocabulary import QUESTION_NUMBERS, Action, ClaimKind, Language, ScenarioType, Split, Work
 
 PAUSE = timedelta(minutes=5)
-LATEST_ANSWERS = 200
+LATEST_ANSWERS = 100
 _SHORTEST_S = 60
 
 
@@ -94,13 +95,12 @@ def of_project(project: Project) -> Progress:
 
 
 def _groups(session: Session) -> tuple[dict[str, set[str]], dict[str, set[str]]]:
-    in_split, of_type = defaultdict(set), defaultdict(set)
-    for scenario_id, split, types in _rows(
-        session, [Scenario.id, Scenario.split, Scenario.types], scenarios.IS_TASK
-    ):
-        in_split[split].add(scenario_id)
-        for name in types:
-            of_type[name].add(scenario_id)
+    in_split, of_type = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
+    key = (col(Scenario.split), sa.cast(Scenario.types, sa.Text))
+    query = sa.select(*key, scenarios.JOINED_IDS).where(scenarios.IS_TASK).group_by(*key)
+    for split, types, joined_ids in session.connection().execute(query):
+        for group in (in_split[split], *(of_type[name] for name in json.loads(types))):
+            group.update(joined_ids.split("\n"))
     return in_split, of_type
 
 

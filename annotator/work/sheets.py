@@ -82,6 +82,9 @@ def sheet(project: Project, author: str, scenario_id: str, language: Language) -
         }
         own_drafts = drafts.of_scenario(session, author_id, scenario_id)
         worker = workers.latest(session)
+        queue_length = (
+            takes.count_waiting(session) if any(take.state is TakeState.WAITING for take in recorded) else 0
+        )
     answer_of = {
         answer.number: (answer, is_stale) for answer, is_stale in current if answer.author_id == author_id
     }
@@ -112,6 +115,7 @@ def sheet(project: Project, author: str, scenario_id: str, language: Language) -
         "is_answered_by_others": len(current) > len(answer_of)
         and project.settings.wanted_traces.get(language, 1) == 1,
         "skip": _skip(skip_of.get(None)),
+        "queue_length": queue_length,
         "worker": worker and worker.model_dump(exclude={"id", "seen_at"}),
     }
 

@@ -25,11 +25,7 @@ def begin(project: Project, slot: Slot, take_id: str) -> None:
 def add_chunk(project: Project, take_id: str, sequence: int, audio: bytes, by: str | None = None) -> None:
     """Chunks count from 0, and may come in any order."""
     with project.database.writing() as session:
-        take = _own(session, take_id, by)
-        if session.get(Chunk, (take_id, sequence)) is None:
-            session.add(Chunk(take_id=take_id, sequence=sequence, audio=audio))
-            # Someone ended it from another tab; its own recorder will end it again, with more to hear.
-            take.state, take.worker_id, take.attempts = TakeState.RECORDING, None, 0
+        takes.add_chunk(session, take_id, sequence, audio, by)
 
 
 def end(project: Project, take_id: str, chunk_count: int | None = None, by: str | None = None) -> None:
@@ -74,7 +70,7 @@ def add_whole(project: Project, slot: Slot, audio: bytes) -> str:
 def _own(session: Session, take_id: str, by: str | None) -> Take:
     take = takes.get(session, take_id)
     if by is not None and take.author_id != people.find(session, by):
-        raise Forbidden("This take is someone else's.")
+        raise Forbidden(takes.NOT_OWN)
     return take
 
 

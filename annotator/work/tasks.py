@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlmodel import Session, col
 
@@ -86,12 +86,13 @@ class Tasks:
             claim for claim in claims.passing(session, person_id, self.work) if claim.scenario_id != open_id
         ]
 
-        def still_open(found: Iterator[Claim]) -> Iterator[str]:
+        def still_open(found: Iterator[Any]) -> Iterator[str]:
             ids = sorted((claim.scenario_id for claim in found), key=lambda id_: (id_ < (open_id or ""), id_))
             return (id_ for id_ in ids if queue.needs(session, person_id, id_))
 
         yield from still_open(claim for claim in held if claim.kind is ClaimKind.RETURN)
-        yield queue.next_assigned(session, person_id, open_id)
+        if claims.has_assignment(session, person_id, self.work):
+            yield queue.next_assigned(session, person_id, open_id)
         yield from still_open(c for c in held if open_id and (c.desk, c.follows_id) == (self._desk, open_id))
         yield queue.next_free(session, person_id, open_id)
 
@@ -139,9 +140,14 @@ def unassign(project: Project, name: str, work: Work, scenario_ids: Collection[s
         return len(assigned)
 
 
-def titles(project: Project) -> dict[str, str]:
+def titles(project: Project, around_id: str = "") -> dict[str, str]:
     with project.database.reading() as session:
-        return scenarios.titles(session)
+        return scenarios.titles(session, around_id)
+
+
+def count(project: Project) -> int:
+    with project.database.reading() as session:
+        return scenarios.count(session, scenarios.IS_INCLUDED)
 
 
 def _queue(project: Project, session: Session, person: Person | None, work: Work) -> queues.Queue:

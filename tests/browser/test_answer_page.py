@@ -34,7 +34,7 @@ def pictures(page):
 
 def test_six_views_play_in_step_and_the_future_waits_for_question_one(demo, open_browser):
     page = open_browser()
-    with serving(demo.folder) as server:
+    with serving(demo.folder, "--no-worker") as server:
         visit(page, server.url)
         page.locator(".controls[data-step='20']").wait_for()
         seek_to_end(page)
@@ -118,7 +118,7 @@ def test_each_question_loops_its_own_window(url, open_browser):
 def test_a_camera_is_enlarged_with_sharper_frames(project, open_browser):
     import_rows(project, row(frames_camera_rear=images([jpeg("rear", (3504, 2272))])))
     page = open_browser()
-    with serving(project.folder) as server:
+    with serving(project.folder, "--no-worker") as server:
         visit(page, server.url)
         small = page.locator(".tile.rear").bounding_box()
         with page.expect_response("**/frames/1752/*") as sharp:

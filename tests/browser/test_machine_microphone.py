@@ -87,7 +87,7 @@ def test_someone_behind_a_tunnel_is_offered_none_and_gets_none(url, open_browser
 def test_without_portaudio_the_picker_says_what_to_install(project, open_browser, green_light, tmp_path):
     import_rows(project, row())
     page = open_browser(hears=green_light)
-    with serving(project.folder, **without_portaudio(tmp_path)) as server:
+    with serving(project.folder, "--no-worker", **without_portaudio(tmp_path)) as server:
         visit(page, server.url)
         page.keyboard.press("m")
         expect(page.get_by_role("dialog")).to_contain_text("apt-get install libportaudio2")

@@ -13,7 +13,7 @@ OVERFLOW = (
 @pytest.mark.parametrize("size", [(1440, 900), (1280, 720)])
 def test_work_pages_fit_the_window_and_list_their_keys(demo, open_browser, size):
     page = open_browser(size=size)
-    with serving(demo.folder) as server:
+    with serving(demo.folder, "--no-worker") as server:
         for name in ("answer", "draw"):
             visit(page, f"{server.url}/{name}")
             page.keyboard.press("3")  # on Draw, this widens the save button
@@ -24,7 +24,7 @@ def test_work_pages_fit_the_window_and_list_their_keys(demo, open_browser, size)
 
 def test_an_empty_project_says_what_to_do(project, open_browser):
     page = open_browser()
-    with serving(project.folder) as server:
+    with serving(project.folder, "--no-worker") as server:
         page.goto(server.url)
         expect(page.get_by_text("longtail demo")).to_be_visible()
 
@@ -34,7 +34,7 @@ def test_the_release_page_names_a_folder_that_it_will_not_overwrite(project, ope
     occupied = tmp_path / "*my* _files_"
     (occupied / "thesis").mkdir(parents=True)
     page = open_browser()
-    with serving(project.folder) as server:
+    with serving(project.folder, "--no-worker") as server:
         page.goto(f"{server.url}/release")
         page.get_by_label("Folder on this machine").fill(str(occupied))
         page.get_by_role("button", name="Export").click()

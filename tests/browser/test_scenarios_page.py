@@ -14,7 +14,10 @@ from tests.support.samples import released_rows, shared
 
 
 def entries(project):
-    return {entry.scenario_id: entry for entry in catalogue.entries(project, catalogue.Filter())}
+    return {
+        entry.scenario_id: entry
+        for entry in catalogue.entries(project, catalogue.ids(project, catalogue.Filter()))
+    }
 
 
 def fill(page, **values):
@@ -42,7 +45,7 @@ def kitti(_folder):
 @pytest.mark.parametrize("recording", [synthetic, kitti])
 def test_a_drive_goes_from_an_empty_project_to_a_release(project, open_browser, tmp_path, recording):
     (paths, instruction), page = recording(tmp_path), open_browser()
-    with serving(project.folder) as server:
+    with serving(project.folder, "--no-worker") as server:
         page.goto(f"{server.url}/scenarios")
         fill(page, Name=MARKUP, **paths | {"Pose_log": "absent.csv"})
         page.get_by_role("button", name="Add").click()

@@ -1,6 +1,7 @@
 """Import, watch, answer aloud, draw, export, load: with the command from a built wheel."""
 
 import re
+import shutil
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import partial
@@ -22,7 +23,7 @@ class Job:
     speech: dict  # by language: the samples, and what they say if Whisper can make it out
 
 
-def real_job(longtail, folder):
+def real_job(longtail, folder, _request):
     surround = {
         f"frames_camera_{camera}": samples.shared(f"nuscenes_surround_frame/CAM_{name}.jpg").read_bytes()
         for camera in samples.CAMERAS
@@ -41,8 +42,8 @@ def real_job(longtail, folder):
     return Job("0000900", "val", (1600, 900), speech)
 
 
-def synthetic_job(longtail, _folder):
-    longtail("demo", "--no-serve")
+def synthetic_job(_longtail, folder, request):
+    shutil.copytree(request.getfixturevalue("demo_original"), folder / "project")
     sentences = {
         "en": "The light is green, and I can turn right.",
         "es": "Voy a girar a la derecha porque la calle está libre.",
@@ -58,10 +59,12 @@ def resembles(heard, sentence):
 
 
 @pytest.mark.parametrize("prepare", [real_job, synthetic_job])
-def test_the_whole_job(prepare, longtail_from_wheel, open_browser, load_dataset, tmp_path):
+def test_the_whole_job(prepare, longtail_from_wheel, open_browser, load_dataset, tmp_path, request):
     folder = tmp_path / "project"
     job = prepare(
-        partial(running.longtail, "--project", folder, program=longtail_from_wheel, cwd=tmp_path), tmp_path
+        partial(running.longtail, "--project", folder, program=longtail_from_wheel, cwd=tmp_path),
+        tmp_path,
+        request,
     )
 
     heard = {}

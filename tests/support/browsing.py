@@ -53,6 +53,12 @@ def visit(page, url):
     page.locator(".desk").wait_for()
 
 
+def sign_in(page, link):
+    page.goto(link)
+    page.get_by_role("button").click()
+    page.get_by_role("link", name="Account").wait_for()
+
+
 def card(page, number):
     return page.locator(f".card[data-number='{number}']")
 

@@ -25,7 +25,7 @@ def server(command, cwd, **environment):
     environment = os.environ | {"BROWSER": "true"} | environment
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=cwd, env=environment) as process:
         try:
-            addresses = (re.search(r"http://\S+", line) for line in process.stdout)
+            addresses = (re.search(r"https?://\S+", line) for line in process.stdout)
             process.url = next(filter(None, addresses))[0]
             yield process
         finally:

@@ -1,15 +1,14 @@
 // Keeps up with something that the server knows.
 
-const EAGER_MS = 100;
-const IDLE_MS = 2000;
+const RETRY_MS = 2000;
 
 /**
  * @param {() => Promise<object>} request
  * @param {(news: object) => void} onNews
- * @param {() => boolean} expectsNews
+ * @param {() => number} pauseMs until the next request
  * @returns {() => Promise<void>} asks at once; the first call starts the polling
  */
-export function poll(request, onNews, expectsNews, signal, idleMs = IDLE_MS) {
+export function poll(request, onNews, pauseMs, signal) {
   let latest = null;
   let timer;
   const refresh = () => {
@@ -20,7 +19,7 @@ export function poll(request, onNews, expectsNews, signal, idleMs = IDLE_MS) {
       if (signal.aborted) return;
       if (news) onNews(news);
       clearTimeout(timer);
-      timer = setTimeout(refresh, news && expectsNews() ? EAGER_MS : idleMs);
+      timer = setTimeout(refresh, news ? pauseMs() : RETRY_MS);
     });
     latest = applied;
     return applied;

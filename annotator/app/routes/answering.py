@@ -1,7 +1,9 @@
 """The routes behind the Answer page."""
 
+from functools import partial
 from typing import Annotated
 
+from anyio import CapacityLimiter
 from pydantic import Field
 from starlette.responses import Response
 from starlette.routing import Route
@@ -71,38 +73,40 @@ def for_project(project: Project) -> list[Route]:
         audio = takes.sound(project, body.take_id, body.account)
         return Response(audio, media_type="application/octet-stream", headers={"Cache-Control": "no-store"})
 
+    # These are many and short. One after the other they finish sooner than fighting for the interpreter.
+    quick = partial(route, lane=CapacityLimiter(1))
     return [
-        route(
+        quick(
             "POST sheet",
             _EXPERTS,
             SheetQuery,
             lambda b: sheets.sheet(project, b.author, b.scenario_id, b.language),
         ),
-        route("POST agenda", _EXPERTS, SheetQuery, agenda),
-        route("POST answers", _EXPERTS, Typing, save),
-        route(
+        quick("POST agenda", _EXPERTS, SheetQuery, agenda),
+        quick("POST answers", _EXPERTS, Typing, save),
+        quick(
             "POST answer-drafts",
             _EXPERTS,
             Typing,
             lambda b: answers.keep_draft(project, b.slot, b.text, b.seen),
         ),
-        route(
+        quick(
             "POST confirmations",
             _EXPERTS,
             OneAnswer,
             lambda b: answers.confirm(project, b.author, b.answer_id),
         ),
-        route("POST skips", _EXPERTS, Skipping, skip),
-        route("POST action-changes", _EXPERTS, OneSlot, lambda b: actions.change(project, b.slot)),
-        route("POST takes", _EXPERTS, TakeStart, lambda b: takes.begin(project, b.slot, b.take_id)),
+        quick("POST skips", _EXPERTS, Skipping, skip),
+        quick("POST action-changes", _EXPERTS, OneSlot, lambda b: actions.change(project, b.slot)),
+        quick("POST takes", _EXPERTS, TakeStart, lambda b: takes.begin(project, b.slot, b.take_id)),
         # These go by whose take it is.
-        route("PUT takes/{take_id}/chunks/{sequence}", ANYONE, TakeChunk, add_chunk),
-        route(
+        quick("PUT takes/{take_id}/chunks/{sequence}", ANYONE, TakeChunk, add_chunk),
+        quick(
             "POST take-ends",
             ANYONE,
             TakeEnd,
             lambda b: takes.end(project, b.take_id, b.chunk_count, b.account),
         ),
-        route("POST take-discards", ANYONE, OneTake, lambda b: takes.discard(project, b.take_id, b.account)),
+        quick("POST take-discards", ANYONE, OneTake, lambda b: takes.discard(project, b.take_id, b.account)),
         route("GET takes/{take_id}/audio", ANYONE, OneTake, sound),
     ]

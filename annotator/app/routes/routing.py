@@ -3,9 +3,9 @@
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
+from anyio import CapacityLimiter, to_thread
 from pydantic import BaseModel, ValidationError
 from sqlalchemy.exc import OperationalError
-from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
@@ -30,7 +30,11 @@ Shape = TypeVar("Shape", bound=Body)
 
 
 def route(
-    method_and_path: str, roles: Collection[Role], shape: type[Shape], verb: Callable[[Shape], Any]
+    method_and_path: str,
+    roles: Collection[Role],
+    shape: type[Shape],
+    verb: Callable[[Shape], Any],
+    lane: CapacityLimiter | None = None,
 ) -> Route:
     """Any of the roles will do. 400 and 403 are final; on 401 and 503 the browser tries again."""
     method, path = method_and_path.split()
@@ -47,7 +51,7 @@ def route(
             body.account = visitor.name
             if visitor.name and body.claimed_author not in (None, visitor.name):
                 return JSONResponse({"problem": f"This browser is signed in as {visitor.name}."}, 401)
-            result = await run_in_threadpool(verb, body)
+            result = await to_thread.run_sync(verb, body, limiter=lane)
         except ValidationError as error:
             return JSONResponse({"problem": first_cause(error)}, 400)
         except LongtailError as error:

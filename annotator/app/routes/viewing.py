@@ -1,6 +1,8 @@
 """The routes that every work page uses: frames, the road, and the lease on a scenario."""
 
-from starlette.responses import FileResponse, Response
+from mimetypes import guess_type
+
+from starlette.responses import Response
 from starlette.routing import Route
 
 from annotator.app.routes.routing import ANYONE, Body, route
@@ -31,7 +33,11 @@ class Lease(Task):
 def for_project(project: Project) -> list[Route]:
     def frame(body: Frame) -> Response:
         path = previews.path(project, body.name, body.width_px)
-        return FileResponse(path, headers={"Cache-Control": "private, max-age=31536000, immutable"})
+        return Response(
+            path.read_bytes(),
+            media_type=guess_type(path)[0],
+            headers={"Cache-Control": "private, max-age=31536000, immutable"},
+        )
 
     def road(body: RoadQuery) -> Response:
         return Response(roads.picture(project, body.scenario_id, body.area), media_type="image/jpeg")

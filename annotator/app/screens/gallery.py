@@ -22,14 +22,17 @@ _TABLE_STYLE = """<style>
 .st-key-gallery [data-testid=stElementToolbar] { display: none } /* it would cover a filter */
 </style>"""
 _WORK_PAGES = {"Answer": Role.EXPERT, "Draw": Role.ANNOTATOR, "Review": Role.REVIEWER}
+_PAGE_ROWS = 1000
 _AS_IT_IS = "Leave as it is"
 
 
 def show(project: Project, row: DeltaGenerator) -> None:
     wanted, may_edit = _filter(project, row), visit.visitor().has(Role.ADMIN)
-    entries = catalogue.entries(project, wanted)
+    listed_ids = catalogue.ids(project, wanted)
     st.html(_TABLE_STYLE)
     table, side = st.columns([3, 1])
+    with side:
+        entries = catalogue.entries(project, _page_of(listed_ids))
     with table, st.container(key="gallery"):
         # Selections are row numbers, so they hold only for the same rows.
         picked = _table(entries, key=f"gallery {hash(tuple(entry.scenario_id for entry in entries))}")
@@ -40,15 +43,27 @@ def show(project: Project, row: DeltaGenerator) -> None:
         elif selected:
             _heading(selected)
         else:
-            st.write(f"**{len(entries):,} of {catalogue.count(project):,} scenarios**")
+            st.write(f"**{len(listed_ids):,} of {catalogue.count(project):,} scenarios**")
             st.caption(
                 "Tick one to open it"
                 + (", or some to edit them; the box in the heading ticks all." if may_edit else ".")
             )
         if may_edit:
-            cuts = [entry for entry in entries if entry.drive]
-            _split_form(project, [entry for entry in selected or cuts if not entry.exclusion])
-            _assign_form(project, [entry.scenario_id for entry in selected or entries])
+            ticked_ids = [entry.scenario_id for entry in selected if not entry.exclusion]
+            _split_form(project, ticked_ids if selected else catalogue.cut_ids(project) & set(listed_ids))
+            _assign_form(project, ticked_ids if selected else listed_ids)
+
+
+def _page_of(ids: list[str]) -> list[str]:
+    if len(ids) <= _PAGE_ROWS:
+        return ids
+    start = st.selectbox(
+        "Rows",
+        range(0, len(ids), _PAGE_ROWS),
+        format_func=lambda start: f"Rows {start + 1:,} to {min(start + _PAGE_ROWS, len(ids)):,}",
+        label_visibility="collapsed",
+    )
+    return ids[start : start + _PAGE_ROWS]
 
 
 def _filter(project: Project, row: DeltaGenerator) -> catalogue.Filter:
@@ -181,7 +196,7 @@ def _edit_form(project: Project, selected: list[Entry]) -> None:
             forms.submit(lambda: str(curating.edit(project, visit.author(), ids, changes)))
 
 
-def _split_form(project: Project, entries: list[Entry]) -> None:
+def _split_form(project: Project, ids: Collection[str]) -> None:
     with st.expander("Split automatically"), st.form("split", border=False):
         st.caption(
             "For the ticked scenarios, or else the listed cuts of own drives. Each type gets these shares."
@@ -193,11 +208,10 @@ def _split_form(project: Project, entries: list[Entry]) -> None:
             }
 
         def deal() -> str:
-            ids = [entry.scenario_id for entry in entries]
             sizes = curating.split_automatically(project, visit.author(), ids, shares)
             return ", ".join(f"{split} {sizes[split]:,}" for split in Split)
 
-        if st.form_submit_button(f"Split these {len(entries):,} anew", disabled=not entries):
+        if st.form_submit_button(f"Split these {len(ids):,} anew", disabled=not ids):
             forms.submit(deal)
 
 

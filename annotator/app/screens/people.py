@@ -128,7 +128,7 @@ def _tokens(project: Project, person: dict[str, Any]) -> None:
 
 def _issue_link(project: Project, name: str) -> str:
     _STATE.link = name, accounts.link(project, name)
-    return f"There is a link for {name}."
+    return ""  # a toast would cover the link
 
 
 def _new_link() -> None:

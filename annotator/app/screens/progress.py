@@ -65,11 +65,15 @@ def show(project: Project) -> None:
 
 
 def _coverage(row: Coverage) -> list[str]:
-    cells = (
-        f"{_link(done)} <small>{_link(lacking, ' to go') if lacking.amount else ''}</small>{_bar(done)}"
-        for done, lacking in row.done_and_lacking
-    )
-    return [escape(row.scenarios.label), _link(row.scenarios), *cells]
+    def cell(done: Figure, lacking: Figure) -> str:
+        to_go = _link(lacking, " to go") if lacking.amount else ""
+        return f"<div class=ends><span>{_link(done)}</span><small>{to_go}</small></div>{_bar(done)}"
+
+    return [
+        escape(row.scenarios.label),
+        _link(row.scenarios),
+        *(cell(*pair) for pair in row.done_and_lacking),
+    ]
 
 
 def _shares(title: str, figures: Iterable[Figure], note: str = "") -> str:

@@ -22,7 +22,7 @@ def upgrade() -> None:
             for name in ("editor_id", "reviewer_id"):
                 revisions.add_column(sa.Column(name, sa.Integer()))
                 revisions.create_foreign_key(f"fk_{table}_{name}", "person", [name], ["id"])
-    op.create_index("ix_answer_author", "answer", ["author_id", "id"])
+    _index_where("ix_answer_author", "answer", "author_id id", "editor_id IS NULL")
     op.drop_index("ix_reference_scenario_id", "reference")
     state = ["scenario_id", "is_current", "category", "verdict", "author_id"]
     op.create_index("ix_reference_state", "reference", state)
@@ -87,7 +87,7 @@ def _extend_people() -> None:
         connection.execute(sa.text("UPDATE person SET pseudonym = :pseudonym WHERE id = :id"), values)
 
 
-def _index_where(name: str, table: str, column: str, condition: str) -> None:
+def _index_where(name: str, table: str, columns: str, condition: str) -> None:
     op.create_index(
-        name, table, [column], sqlite_where=sa.text(condition), postgresql_where=sa.text(condition)
+        name, table, columns.split(), sqlite_where=sa.text(condition), postgresql_where=sa.text(condition)
     )

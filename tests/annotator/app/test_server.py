@@ -19,7 +19,7 @@ SHEET = {"author": "expert", "scenario_id": "0000001", "language": "en"}
 def url(tmp_path_factory):
     project = Project.open(tmp_path_factory.mktemp("served") / "project", create=True)
     import_rows(project, row())
-    with serving(project.folder) as process:
+    with serving(project.folder, "--no-worker") as process:
         yield process.url
 
 

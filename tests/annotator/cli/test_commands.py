@@ -160,7 +160,7 @@ def test_it_installs_from_a_git_url(install, tmp_path):
         ["-c", "user.name=test", "-c", "user.email=", "commit", "-m", "all"],
     ):
         subprocess.run([git, *arguments], cwd=clone, check=True, capture_output=True)
-    program = install(f"git+{clone.as_uri()}")
+    program = install(f"git+{clone.as_uri()}", tmp_path / "environment")
     shutil.rmtree(clone)
     path = write(tmp_path / "train.parquet", [row()])
     running.longtail("import", path, program=program, cwd=tmp_path)

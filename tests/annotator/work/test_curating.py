@@ -40,11 +40,14 @@ def edit(project, *ids, **changes):
 
 
 def listed(project, **wanted):
-    return [entry.scenario_id for entry in catalogue.entries(project, Filter(**wanted))]
+    return catalogue.ids(project, Filter(**wanted))
 
 
 def splits(project):
-    return {entry.scenario_id: entry.split for entry in catalogue.entries(project, Filter())}
+    return {
+        entry.scenario_id: entry.split
+        for entry in catalogue.entries(project, catalogue.ids(project, Filter()))
+    }
 
 
 def question_1(project, language):
@@ -129,7 +132,7 @@ def test_a_faulty_edit_changes_nothing(desk, ids, changes, cause):
 def test_importing_again_keeps_an_edited_split(desk):
     edit(desk, "3", split=Split.VAL, types=["4", "Heavy_Rain"])
     assert import_rows(desk, row("3")).problems == []
-    (entry,) = catalogue.entries(desk, Filter(splits=[Split.VAL]))
+    (entry,) = catalogue.entries(desk, catalogue.ids(desk, Filter(splits=[Split.VAL])))
     assert entry.types == ["4 intersection", "1 heavy rain"]
 
 

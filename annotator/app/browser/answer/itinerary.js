@@ -34,9 +34,8 @@ export class Itinerary {
     this.refresh = poll(
       request,
       (agenda) => this.#onAgenda(agenda),
-      () => false,
+      () => RENEW_MS,
       signal,
-      RENEW_MS,
     );
     signal.addEventListener("abort", () => {
       for (const visit of [this.current, this.previous]) visit?.close();

@@ -7,6 +7,8 @@ import { stage } from "../stage.js";
 import { Card } from "./card.js";
 import { cardView } from "./card-view.js";
 
+const PAUSES_MS = { eager: 100, starting: 500, open: 5000, left: 30_000 };
+
 export class Visit {
   /** The open card; null while the whole trace is shown. */
   current = null;
@@ -24,12 +26,10 @@ export class Visit {
   constructor(task, playback, sheet, events) {
     Object.assign(this, { id: task.scenario_id, sheet, showsFuture: sheet.shows_future });
     [this.#playback, this.#events] = [playback, events];
-    const expectsNews = () =>
-      this.isTranscribing ? this.takesWait : this.sheet.worker?.state !== "no_model";
     this.refresh = poll(
       () => ask("sheet", task),
       (news) => this.#onSheet(news),
-      expectsNews,
+      () => this.#pauseMs(),
       this.#life.signal,
     );
     this.cards = sheet.questions.map(
@@ -106,6 +106,14 @@ export class Visit {
         isTranscribing: this.isTranscribing,
       });
     }
+  }
+
+  /** A long queue is not worth watching closely, and a whole team doing so would slow the server. */
+  #pauseMs() {
+    const { worker, queue_length: queueLength } = this.sheet;
+    if (["starting", "downloading"].includes(worker?.state)) return PAUSES_MS.starting;
+    if (this.isTranscribing && this.takesWait) return Math.min(PAUSES_MS.eager * queueLength, PAUSES_MS.open);
+    return this.#stage ? PAUSES_MS.open : PAUSES_MS.left;
   }
 
   #startingCard() {

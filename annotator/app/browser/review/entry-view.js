@@ -76,7 +76,7 @@ function titleOf(entry, category, isOpen) {
 }
 
 function wordingOf(entry, category) {
-  if (entry.kind === "reference") return `${category.meaning} MMS ${category.mms}; ${entry.how}.`;
+  if (entry.kind === "reference") return `${category.meaning}: MMS ${category.mms}`;
   if (entry.kind === "answer") return entry.question;
   return `Is the car going to ${entry.subject}, rather than ${entry.previous}?`;
 }
@@ -85,6 +85,7 @@ function remarksOf(entry) {
   const review = reviewOf(entry).join("; ");
   return [
     DOUBTS[entry.doubt],
+    entry.how && `It was ${entry.how}.`,
     entry.kind === "action" && "Accepting makes the answers for the old action stale.",
     entry.is_hindsight && "Its author had seen the future by then.",
     entry.heard && entry.heard !== entry.text && words("remark.heard", { text: entry.heard }),

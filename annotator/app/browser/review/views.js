@@ -21,7 +21,7 @@ export function views(task, playback, docket, signal) {
     node.replaceChildren(road.top.node, beside);
     player = road.player;
     road.frame();
-    player.repeat([playback.t0, player.lastStep], player.lastStep);
+    player.seek(playback.t0); // from where the camera sees all of it
   }
 
   function showQuestion(entry) {

@@ -60,7 +60,7 @@ class Expert:
         self._look("pick")
         polls = [
             threading.Thread(target=self._repeat, args=poll)
-            for poll in ((5, self._sheet), (30, self._sheet), (10, self._look), (30, self._count))
+            for poll in ((10, self._sheet), (30, self._sheet), (10, self._look), (30, self._count))
         ]
         self._arrive()
         for poll in polls:
@@ -97,7 +97,6 @@ class Expert:
                 )
                 self.texts[self._open_id, number] = text
             self._sheet()
-            self._look()
             time.sleep(self._random.uniform(0, 1))
         return True
 

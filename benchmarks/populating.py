@@ -1,6 +1,7 @@
 """Fills a project with synthetic scenarios and work, far faster than people or an import would."""
 
 import io
+import os
 import uuid
 from collections.abc import Iterator
 from datetime import timedelta
@@ -84,6 +85,8 @@ def fill(project: Project, scenario_count: int, expert_count: int) -> dict[str, 
         traces.recount(session.connection(), done_ids)
     if not project.database.is_sqlite:
         project.database.run_alone("VACUUM ANALYZE")  # as PostgreSQL does by itself while a project grows
+        project.database.run_alone("CHECKPOINT")
+    os.sync()  # so that no measurement pays for these writes
     return experts
 
 

@@ -30,7 +30,8 @@ def _has_take(*conditions: sa.ColumnElement[bool]) -> sa.ColumnElement[bool]:
 _HAS_LAPSED = (
     col(Claim.expires_at).is_not(None) & (col(Claim.expires_at) < NOW) & ~_has_take(takes.IS_WAITING)
 )
-_DROP = sa.delete(Claim).where(_HAS_LAPSED | (col(Claim.desk) == sa.bindparam("left_desk")) & ~_has_take())
+_DROP_LAPSED = sa.delete(Claim).where(_HAS_LAPSED)
+_DROP_LEFT = sa.delete(Claim).where(col(Claim.desk) == sa.bindparam("left_desk"), ~_has_take())
 _DROP_LEASES = sa.delete(Claim).where(
     col(Claim.person_id) == PERSON,
     col(Claim.work) == sa.bindparam("work"),
@@ -76,7 +77,8 @@ def passing(session: Session, person_id: int, work: Work) -> Sequence[Any]:
 
 def lease(session: Session, person_id: int, work: Work, desk: str, follows: dict[str, str | None]) -> None:
     """follows has the scenarios to hold. The desk lets go of its others, unless someone has spoken there."""
-    session.connection().execute(_DROP, {"left_desk": desk, "now": now()})
+    session.connection().execute(_DROP_LAPSED, {"now": now()})
+    session.connection().execute(_DROP_LEFT, {"left_desk": desk})
     session.connection().execute(_DROP_LEASES, {"person": person_id, "work": work, "ids": list(follows)})
     terms: dict[str, Any] = {"work": work, "person_id": person_id, "desk": desk, "expires_at": now() + LEASE}
     rows = [

@@ -14,6 +14,7 @@ from store.errors import LongtailError
 from store.tables import Scenario
 
 _BUSY_TIMEOUT_S = 30
+_RECYCLE_S = 300  # firewalls drop idle connections
 _AFFECTED = "scenarios to recount"
 
 BeforeMigrating = Callable[["Database", str | None], None]
@@ -46,17 +47,16 @@ class Database:
     def reading(self) -> Iterator[Session]:
         """One consistent snapshot, which never blocks a writer."""
         with Session(self.engine) as session:
-            if self.is_sqlite:
-                session.connection().exec_driver_sql("BEGIN")
-            else:
-                session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
+            begin = "BEGIN" if self.is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ"
+            session.connection().exec_driver_sql(begin)
             yield session
+            session.connection().commit()  # after a rollback, psycopg would prepare every query anew
 
     def glance(self, query: sa.Executable, values: dict[str, Any]) -> Any:
-        """The first row of one quick query. Its own connection never waits for the pool, and costs a third."""
+        """The first row of one quick query. It has its own connection, and never waits for the pool."""
         with self._glancing:
             try:
-                self._glancer = self._glancer or self._alone(self.engine.connect())
+                self._glancer = self._glancer or self.engine.connect()
                 return self._glancer.execute(query, values).first()
             except sa.exc.DBAPIError:
                 self._end_glancing()
@@ -67,7 +67,7 @@ class Database:
         """Commits at the end. Writers take turns, so what one has read holds until it commits."""
         # Threads queue here, since SQLite's own waiting sleeps long after the way is free.
         with self._turn, _Writing(self.engine, expire_on_commit=False) as session, session.begin():
-            take_turn = "BEGIN IMMEDIATE" if self.is_sqlite else "SELECT pg_advisory_xact_lock(0)"
+            take_turn = "BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN; SELECT pg_advisory_xact_lock(0)"
             session.connection().exec_driver_sql(take_turn)
             yield session
             recount(session)
@@ -84,16 +84,13 @@ class Database:
 
     def run_alone(self, statement: str, *values: object) -> Any:
         """For what no transaction may hold. Returns the first row, if any."""
-        with self._alone(self.engine.connect()) as connection:
+        with self.engine.connect() as connection:
             result = connection.exec_driver_sql(statement, values)
             return result.first() if result.returns_rows else None
 
     def close(self) -> None:
         self._end_glancing()
         self.engine.dispose()
-
-    def _alone(self, connection: sa.Connection) -> sa.Connection:
-        return connection if self.is_sqlite else connection.execution_options(isolation_level="AUTOCOMMIT")
 
     def _end_glancing(self) -> None:
         if self._glancer:
@@ -131,13 +128,13 @@ def _note_changes(session: Session, *_: Any) -> None:
 
 
 def _engine(url: sa.URL) -> sa.Engine:
+    """Its driver begins no transaction: reading() and writing() do, each of the kind that it needs."""
     if url.get_backend_name() == "sqlite":
-        # The driver would begin a transaction only at the first write; reading() and writing() do it instead.
         engine = sa.create_engine(url, connect_args={"timeout": _BUSY_TIMEOUT_S, "isolation_level": None})
         # FULL, because "saved" must survive a power cut.
         statements = ["PRAGMA foreign_keys = ON", "PRAGMA synchronous = FULL"]
     else:
-        engine = sa.create_engine(url, pool_pre_ping=True)
+        engine = sa.create_engine(url, connect_args={"autocommit": True}, pool_recycle=_RECYCLE_S)
         # SQLite's times are UTC without saying so. Compiling a query would take longer than running it.
         statements = ["SET TIME ZONE 'UTC'", "SET jit = off"]
 
@@ -145,6 +142,5 @@ def _engine(url: sa.URL) -> sa.Engine:
     def configure(connection: Any, _record: Any) -> None:
         for statement in statements:
             connection.execute(statement)
-        connection.commit()
 
     return engine

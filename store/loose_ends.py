@@ -37,8 +37,9 @@ _IS_KEPT = and_(
 )
 _IS_PERSONS_WORD = or_(col(Answer.origin) == AnswerOrigin.TYPED, col(Answer.confirmer_id).is_not(None))
 
+WITHOUT_TEXT = (TakeState.RECORDING, TakeState.NOTHING_HEARD, TakeState.FAILED)
 GAVE_NO_TEXT = and_(
-    col(Take.state).in_([TakeState.RECORDING, TakeState.NOTHING_HEARD, TakeState.FAILED]),
+    col(Take.state).in_(WITHOUT_TEXT),
     takes.HAS_AUDIO,
     ~_follows(_REDO, Take, _IS_KEPT),
     ~_follows(Answer, Take, _IS_PERSONS_WORD),
@@ -137,4 +138,5 @@ def leaves_no_question(language: Language) -> ColumnElement[bool]:
         for number in QUESTION_NUMBERS
     )
     # The first is implied by the second, and spares most scenarios the question-by-question look.
-    return or_(own(Trace, traces.IS_COMPLETE), and_(*handled))
+    is_own = (col(Trace.language) == language, col(Trace.author_id) == people.PERSON)
+    return or_(traces.count(*is_own, traces.IS_COMPLETE) > 0, and_(*handled))

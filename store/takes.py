@@ -1,6 +1,7 @@
 """Queries about takes: their audio, and the queue of those without a transcript."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from sqlalchemy import bindparam, exists, func, insert
 from sqlmodel import Session, col, select
@@ -12,6 +13,7 @@ from store.tables import Chunk, Person, Take, Worker
 from store.vocabulary import TakeState
 
 MAX_ATTEMPTS = 3
+_UNKNOWN = "This project has no take {}."
 NOT_OWN = "This take is someone else's."
 IS_WAITING = col(Take.state) == TakeState.WAITING
 HAS_AUDIO = exists().where(col(Chunk.take_id) == Take.id)
@@ -23,15 +25,29 @@ _OF_AUTHOR = (
     .order_by(col(Take.created_at))
 )
 _WAITING_COUNT = select(func.count()).select_from(Take).where(IS_WAITING)
-_HAS_CHUNK = exists().where(col(Chunk.take_id) == Take.id, col(Chunk.sequence) == bindparam("sequence"))
-_RECEPTION = select(Person.name, col(Take.state), _HAS_CHUNK).join(Person).where(Take.id == bindparam("take"))
+_IS_SENT_AGAIN = (col(Chunk.take_id) == Take.id) & col(Chunk.sequence).in_(
+    bindparam("sequences", expanding=True)
+)
+_RECEPTION = (
+    select(Take.id, col(Take.state), Person.name, Chunk.sequence)
+    .join_from(Take, Person)
+    .outerjoin(Chunk, _IS_SENT_AGAIN)
+    .where(col(Take.id).in_(bindparam("takes", expanding=True)))
+)
 _ADD_CHUNK = insert(Chunk)
+
+
+class Piece(NamedTuple):
+    take_id: str
+    sequence: int
+    audio: bytes
+    by: str | None = None  # the account that sends it, where people sign in
 
 
 def get(session: Session, take_id: str) -> Take:
     if take := session.get(Take, take_id):
         return take
-    raise LongtailError(f"This project has no take {take_id}.")
+    raise LongtailError(_UNKNOWN.format(take_id))
 
 
 def of_author(session: Session, author_id: int, scenario_id: str) -> Sequence[Take]:
@@ -47,21 +63,32 @@ def count_waiting(session: Session) -> int:
     return session.exec(_WAITING_COUNT).one()
 
 
-def add_chunk(session: Session, take_id: str, sequence: int, audio: bytes, speaker: str | None) -> None:
-    """Without the ORM, which would take three times as long: every speaker sends two a second."""
-    connection = session.connection()
-    found = connection.execute(_RECEPTION, {"take": take_id, "sequence": sequence}).first()
-    name, state, has_it = found or (None, get(session, take_id).state, False)
-    if speaker not in (None, name):
-        raise Forbidden(NOT_OWN)
-    if has_it:
-        return
-    connection.execute(_ADD_CHUNK, {"take_id": take_id, "sequence": sequence, "audio": audio})
-    if state is not TakeState.RECORDING:
-        # Someone ended it from another tab; its own recorder will end it again, with more to hear.
+def add_chunks(session: Session, pieces: Sequence[Piece]) -> list[LongtailError | None]:
+    """Returns each one's refusal, if any. Without the ORM, since every speaker sends two a second."""
+    wanted = {"takes": [piece.take_id for piece in pieces], "sequences": [piece.sequence for piece in pieces]}
+    found = session.connection().execute(_RECEPTION, wanted).all()
+    speaker_of, known = {row.id: row.name for row in found}, {(row.id, row.sequence) for row in found}
+    refusals = [
+        LongtailError(_UNKNOWN.format(piece.take_id))
+        if piece.take_id not in speaker_of
+        else (None if piece.by in (None, speaker_of[piece.take_id]) else Forbidden(NOT_OWN))
+        for piece in pieces
+    ]
+    new = {
+        piece[:2]: {"take_id": piece.take_id, "sequence": piece.sequence, "audio": piece.audio}
+        for piece, refusal in zip(pieces, refusals, strict=True)
+        if not refusal and piece[:2] not in known
+    }
+    if new:
+        session.connection().execute(_ADD_CHUNK, list(new.values()))
+    # Someone ended these from another tab; their own recorders will end them again, with more to hear.
+    for take_id in {row.id for row in found if row.state is not TakeState.RECORDING} & {
+        id_ for id_, _ in new
+    }:
         get(session, take_id).sqlmodel_update(
             {"state": TakeState.RECORDING, "worker_id": None, "attempts": 0}
         )
+    return refusals
 
 
 def sequences(session: Session, take_id: str) -> set[int]:

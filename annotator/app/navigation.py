@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import streamlit as st
+from sqlalchemy.exc import OperationalError
 
 from annotator.app import visit
 from annotator.app.screens import (
@@ -79,3 +80,5 @@ def run(project: Project, site: Site) -> None:
         st.navigation([root, *pages], position="top").run()
     except LongtailError as error:
         st.error(as_text(str(error)))
+    except OperationalError:
+        st.error("The database did not answer. Reload this page; what was saved is safe.")

@@ -76,14 +76,17 @@ def sheet(project: Project, author: str, scenario_id: str, language: Language) -
         recorded = [
             take for take in takes.of_author(session, author_id, scenario_id) if take.language is language
         ]
-        textless = loose_ends.takes_without_text(session, author_id, scenario_id)
+        is_troubled = any(take.state in loose_ends.WITHOUT_TEXT for take in recorded)
+        textless = loose_ends.takes_without_text(session, author_id, scenario_id) if is_troubled else set()
         skip_of = {
             s.number: s for s in skips.of_author(session, author_id, scenario_id) if s.language is language
         }
         own_drafts = drafts.of_scenario(session, author_id, scenario_id)
         worker = workers.latest(session)
         queue_length = (
-            takes.count_waiting(session) if any(take.state is TakeState.WAITING for take in recorded) else 0
+            takes.count_waiting(session)
+            if worker and any(take.state is TakeState.WAITING for take in recorded)
+            else 0
         )
     answer_of = {
         answer.number: (answer, is_stale) for answer, is_stale in current if answer.author_id == author_id

@@ -22,10 +22,16 @@ def begin(project: Project, slot: Slot, take_id: str) -> None:
             session.add(_new_take(session, slot, take_id))
 
 
-def add_chunk(project: Project, take_id: str, sequence: int, audio: bytes, by: str | None = None) -> None:
+def add_chunk(project: Project, take_id: str, sequence: int, audio: bytes) -> None:
     """Chunks count from 0, and may come in any order."""
+    if refusal := add_chunks(project, [takes.Piece(take_id, sequence, audio)])[0]:
+        raise refusal
+
+
+def add_chunks(project: Project, pieces: list[takes.Piece]) -> list[LongtailError | None]:
+    """In one transaction. Returns each one's refusal, if any."""
     with project.database.writing() as session:
-        takes.add_chunk(session, take_id, sequence, audio, by)
+        return takes.add_chunks(session, pieces)
 
 
 def end(project: Project, take_id: str, chunk_count: int | None = None, by: str | None = None) -> None:

@@ -8,11 +8,13 @@ from pydantic import Field
 from starlette.responses import Response
 from starlette.routing import Route
 
+from annotator.app.routes.batching import Batches
 from annotator.app.routes.routing import ANYONE, Body, route
 from annotator.app.routes.shapes import Desk, OneAnswer, TakeId, Task
 from annotator.project import Project
 from annotator.work import actions, answers, sheets, skips, takes, tasks
 from annotator.work.asking import Slot
+from store.takes import Piece
 from store.vocabulary import Language, Role, SkipReason
 
 Count = Annotated[int, Field(ge=0, le=100_000)]
@@ -66,15 +68,18 @@ def for_project(project: Project) -> list[Route]:
     def skip(body: Skipping) -> None:
         skips.skip(project, body.slot, body.reason, body.note, whole_scenario=body.whole_scenario)
 
-    def add_chunk(body: TakeChunk) -> None:
-        takes.add_chunk(project, body.take_id, body.sequence, body.audio, body.account)
+    chunks = Batches(partial(takes.add_chunks, project))
+
+    async def add_chunk(body: TakeChunk) -> None:
+        await chunks.add(Piece(body.take_id, body.sequence, body.audio, body.account))
 
     def sound(body: OneTake) -> Response:
         audio = takes.sound(project, body.take_id, body.account)
         return Response(audio, media_type="application/octet-stream", headers={"Cache-Control": "no-store"})
 
-    # These are many and short. One after the other they finish sooner than fighting for the interpreter.
-    quick = partial(route, lane=CapacityLimiter(1))
+    # These are many and short. In a queue they finish sooner than in a fight for the interpreter;
+    # a second thread is worth it only while the first waits for a database server.
+    quick = partial(route, lane=CapacityLimiter(1 if project.database.is_sqlite else 2))
     return [
         quick(
             "POST sheet",
@@ -100,7 +105,7 @@ def for_project(project: Project) -> list[Route]:
         quick("POST action-changes", _EXPERTS, OneSlot, lambda b: actions.change(project, b.slot)),
         quick("POST takes", _EXPERTS, TakeStart, lambda b: takes.begin(project, b.slot, b.take_id)),
         # These go by whose take it is.
-        quick("PUT takes/{take_id}/chunks/{sequence}", ANYONE, TakeChunk, add_chunk),
+        route("PUT takes/{take_id}/chunks/{sequence}", ANYONE, TakeChunk, add_chunk),
         quick(
             "POST take-ends",
             ANYONE,

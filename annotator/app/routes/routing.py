@@ -1,6 +1,7 @@
 """Makes a verb into a route: checks the role and the request, and turns a mistake into its sentence."""
 
 from collections.abc import Callable, Collection
+from inspect import iscoroutinefunction
 from typing import Any, TypeVar
 
 from anyio import CapacityLimiter, to_thread
@@ -37,7 +38,7 @@ def route(
     lane: CapacityLimiter | None = None,
 ) -> Route:
     """Any of the roles will do. 400 and 403 are final; on 401 and 503 the browser tries again."""
-    method, path = method_and_path.split()
+    (method, path), is_async = method_and_path.split(), iscoroutinefunction(verb)
 
     async def endpoint(request: Request) -> Response:
         visitor: Visitor = request.state.visitor
@@ -51,7 +52,7 @@ def route(
             body.account = visitor.name
             if visitor.name and body.claimed_author not in (None, visitor.name):
                 return JSONResponse({"problem": f"This browser is signed in as {visitor.name}."}, 401)
-            result = await to_thread.run_sync(verb, body, limiter=lane)
+            result = await (verb(body) if is_async else to_thread.run_sync(verb, body, limiter=lane))
         except ValidationError as error:
             return JSONResponse({"problem": first_cause(error)}, 400)
         except LongtailError as error:

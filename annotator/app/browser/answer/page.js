@@ -75,7 +75,8 @@ export async function create(data, component, signal) {
 
     const now = [visit, itinerary.previous]
       .flatMap((some) => some?.cards ?? [])
-      .map((c) => c.question.state)
+      .filter(({ question, unstoredIds }) => needsLook(question) && !unstoredIds.has(question.take?.id))
+      .map(({ slot, question }) => [slot.scenario_id, slot.number, question.state])
       .join();
     if (now !== states && visit.id === itinerary.agenda?.after) itinerary.refresh();
     states = now;
@@ -113,6 +114,10 @@ export async function create(data, component, signal) {
       flow.go(news.scenario_id);
     },
   };
+}
+
+function needsLook({ state, is_settled: isSettled }) {
+  return !isSettled && state !== "open";
 }
 
 function asideOf({ sheet, cards }, isAtEnd) {

@@ -7,7 +7,7 @@ import { stage } from "../stage.js";
 import { Card } from "./card.js";
 import { cardView } from "./card-view.js";
 
-const PAUSES_MS = { eager: 100, starting: 500, open: 5000, left: 30_000 };
+const PAUSES_MS = { eager: 100, starting: 500, queued: 3000, open: 10_000, left: 30_000 };
 
 export class Visit {
   /** The open card; null while the whole trace is shown. */
@@ -112,7 +112,8 @@ export class Visit {
   #pauseMs() {
     const { worker, queue_length: queueLength } = this.sheet;
     if (["starting", "downloading"].includes(worker?.state)) return PAUSES_MS.starting;
-    if (this.isTranscribing && this.takesWait) return Math.min(PAUSES_MS.eager * queueLength, PAUSES_MS.open);
+    if (this.isTranscribing && this.takesWait)
+      return Math.min(PAUSES_MS.eager * queueLength, PAUSES_MS.queued);
     return this.#stage ? PAUSES_MS.open : PAUSES_MS.left;
   }
 

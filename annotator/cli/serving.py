@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import urlsplit
 
 import typer
 
@@ -57,7 +58,9 @@ def serve(
         if certificate:
             tls_files = certificates.given(certificate, key)
         else:
-            tls_files = certificates.self_signed(project.folder / "tls", server.name_of(host))
+            tls_files = certificates.self_signed(
+                project.folder / "tls", urlsplit(project.settings.public_url).hostname or server.name_of(host)
+            )
             terminal.warn(
                 f"Browsers warn of {tls_files.file} once. Its SHA-256 fingerprint is {tls_files.fingerprint}."
             )

@@ -4,13 +4,13 @@ from contextlib import closing
 
 import pytest
 import sqlalchemy as sa
-from alembic import command, config
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlmodel import SQLModel, select
 
 from annotator.project import Project
-from store import people
+from annotator.work import backups
+from store import people, schema, traces
 from store.errors import LongtailError
 from store.tables import Answer, Person, Reference, Take
 
@@ -20,7 +20,7 @@ def test_the_migrations_build_exactly_the_tables(either_project):
         assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
 
 
-def test_a_project_of_the_first_format_opens_whole(either_project):
+def test_a_project_of_the_first_format_opens_whole_after_a_backup(either_project, monkeypatch, tmp_path):
     engine = either_project.database.engine
     SQLModel.metadata.drop_all(engine)
     asked = "'1', 'zh', 1, 1, '问题', 'turn left', NULL, '', false"
@@ -29,9 +29,7 @@ def test_a_project_of_the_first_format_opens_whole(either_project):
     )
     with engine.begin() as connection:
         connection.exec_driver_sql("DROP TABLE alembic_version")
-        alembic = config.Config(attributes={"connection": connection})
-        alembic.set_main_option("script_location", "store:migrations")
-        command.upgrade(alembic, "0001")
+        schema.upgrade(connection, "0001")
         for statement in (
             "person VALUES (1, 'expert')",
             "scenario VALUES ('1', 'train', 'turn left', '[]', '[]', NULL, '{}', '{}', '2027-01-01')",
@@ -58,8 +56,13 @@ def test_a_project_of_the_first_format_opens_whole(either_project):
                 [[30, 2]],
                 {"preset": "reach"},
             )
+            assert traces.total(session, traces.GIVEN) == 1
         with pytest.raises(sa.exc.IntegrityError), database.writing() as session:
             session.get(Answer, revisions[0].id).is_current = True
+
+    (automatic,) = either_project.folder.glob("backups/format-0001-*.zip")
+    monkeypatch.delenv("LONGTAIL_DATABASE_URL", raising=False)
+    assert backups.restore(automatic, tmp_path / "restored", print).counts["answers"] == 1
 
 
 def test_sqlite_keeps_a_write_ahead_log(project):

@@ -34,11 +34,20 @@ def server(command, cwd, **environment):
 
 def serving(folder, *options, program=LONGTAIL, **environment):
     """On a port of its own, which no test running beside it will take when this server is killed."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = str(free.getsockname()[1])
+    port = str(free_port())
     return server(
         [program, "--project", folder, "serve", "--port", port, *options], folder.parent, **environment
     )
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
+def is_listening(port):
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
 
 
 def eventually(condition, seconds=30):

@@ -52,6 +52,11 @@ def test_a_foreign_host_or_origin_is_refused(url, headers):
     assert httpx.post(f"{url}/api/sheet", json=SHEET, headers=headers).status_code == 403
 
 
+@pytest.mark.parametrize("header", ["X-Forwarded-For", "Forwarded", "X-Real-IP", "Via", "X-Forwarded-Host"])
+def test_a_proxied_request_needs_sign_in_even_without_accounts(url, header):
+    assert httpx.post(f"{url}/api/sheet", json=SHEET, headers={header: "127.0.0.1"}).status_code == 401
+
+
 def test_a_foreign_origin_gets_no_websocket(url):
     with pytest.raises(InvalidStatus, match="403"):
         connect(f"ws{url[4:]}/_stcore/stream", origin="http://other.example").close()

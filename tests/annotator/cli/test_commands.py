@@ -148,7 +148,7 @@ def test_every_command_is_documented():
         assert f"| `{command.name or command.callback.__name__}" in manual
     for group in app.registered_groups:
         for command in group.typer_instance.registered_commands:
-            assert f"| `{group.name} {command.name or command.callback.__name__}" in manual
+            assert f"| `{group.name} {command.name or command.callback.__name__.replace('_', '-')}" in manual
 
 
 def test_it_installs_from_a_git_url(install, tmp_path):

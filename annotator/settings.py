@@ -35,6 +35,11 @@ TEMPLATE = f"""\
 # Where people reach the app, if that is behind a proxy: https://annotate.example.org, say.
 # public_url = ""
 
+# For a release's card and citation. The licence is yours to give; imported scenarios keep their own too.
+# title = ""
+# authors = []
+# licence = ""
+
 # Splits whose futures and reasoning stay out of a release.
 # withheld_splits = ["test"]
 
@@ -56,6 +61,9 @@ class Settings(BaseSettings):
     driving_vocabulary: bool = False
     languages: dict[Language, Annotated[int, Field(ge=1, le=100)]] = {}
     public_url: str = ""
+    title: str = ""
+    authors: list[str] = []
+    licence: str = ""
     withheld_splits: frozenset[Split] = frozenset({Split.TEST})
     rig_height_m: float = Field(default=1.55, gt=0, lt=10)
     thresholds: Thresholds = Thresholds()

@@ -32,20 +32,25 @@ def write(path: Path, count: int, *, full_size: bool, with_traces: bool = True) 
     trace = {number: Reason("steer straight", "to stay in the lane") for number in QUESTION_NUMBERS}
 
     folder, (source, rig) = FrameFolder(scratch, durable=False), origins.kitscenes()
-    frames = {camera: [frame_name(image, "jpg") for image in images] for camera, images in pictures.items()}
+
+    def add(image: bytes) -> str:
+        folder.add(name := frame_name(image, "jpg"), image)
+        return name
 
     def rows() -> Iterator[Row]:
         for index in range(count):
-            for camera in frames if full_size or index == 0 else ():
-                for name, image in zip(frames[camera], pictures[camera], strict=True):
-                    folder.add(name, image + str(index).encode())  # decoders ignore what follows the end
+            if full_size or index == 0:
+                # Decoders ignore what follows the end.
+                frames = {
+                    camera: [add(image + b"%d" % index) for image in images]
+                    for camera, images in pictures.items()
+                }
             yield Row(
                 scenario_id=f"{index:07}",
                 split=Split.TRAIN,
                 instruction=scenario.instruction,
                 types=scenario.types,
                 frames=frames,
-                frame_folder=folder,
                 past=scenario.past,
                 references={Category.EXPERT_LIKE: scenario.future},
                 traces=dict.fromkeys(Language, trace) if with_traces and index % 2 else {},
@@ -53,7 +58,7 @@ def write(path: Path, count: int, *, full_size: bool, with_traces: bool = True) 
                 source=source,
             )
 
-    shards.write(path, rows())
+    shards.write(path, list(rows()), folder)
     shutil.rmtree(scratch)
     return path
 

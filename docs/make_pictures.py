@@ -12,11 +12,12 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 from annotator.project import Project
-from annotator.work import playback, releases
+from annotator.work import playback
 from tests.support import samples
 from tests.support.browsing import drag, fake_microphone, launch, type_answer, visit
 from tests.support.driven import frames_of
 from tests.support.running import longtail, serving
+from tests.support.samples import rows_of
 
 PICTURES = Path(__file__).with_name("pictures")
 ANSWERS = {
@@ -97,7 +98,7 @@ def slow_predictions(project: Path) -> Path:
                 "future_trajectory": (row.references["expert_like"] * behind).tolist(),
             }
         )
-        for row in releases.contents(Project.open(project)).rows
+        for row in rows_of(Project.open(project))
     ]
     (project / "synthetic.jsonl").write_text("\n".join(lines))
     return project / "synthetic.jsonl"

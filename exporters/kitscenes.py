@@ -25,31 +25,35 @@ TRACE_FIELDS = (
 )
 ALL_TYPES_COLUMN = "scenario_types"  # ours; upstream has only the first type
 
-IMAGE = pa.struct([("bytes", pa.binary()), ("path", pa.string())])
-_POINTS = pa.list_(pa.list_(pa.float64()))
+FILE = pa.struct([("bytes", pa.binary()), ("path", pa.string())])
+POINTS = pa.list_(pa.list_(pa.float64()))
 _TRACE = pa.struct([(field, pa.string()) for field in TRACE_FIELDS])
 _COLUMNS = {
     "scenario_id": pa.string(),
     "driving_instruction": pa.string(),
     "scenario_type": pa.string(),
-    **{column: pa.list_(IMAGE) for column in FRAME_COLUMNS.values()},
-    "trajectory": pa.struct([(name, _POINTS) for name in ("past", *map(str, Category))]),
+    **{column: pa.list_(FILE) for column in FRAME_COLUMNS.values()},
+    "trajectory": pa.struct([(name, POINTS) for name in ("past", *map(str, Category))]),
     "reasoning": pa.struct([(field, _TRACE) for field in LANGUAGE_FIELDS.values()]),
     ALL_TYPES_COLUMN: pa.list_(pa.string()),
 }
 
 
-def _feature(arrow_type: pa.DataType) -> dict[str, Any]:
-    """The type as `datasets` describes it; without this, it would not decode the images."""
-    if arrow_type == IMAGE:
-        return {"_type": "Image"}
-    if pa.types.is_struct(arrow_type):
-        return {field.name: _feature(field.type) for field in arrow_type}
-    if pa.types.is_list(arrow_type):
-        return {"_type": "Sequence", "feature": _feature(arrow_type.value_type)}
-    return {"_type": "Value", "dtype": "float64" if pa.types.is_floating(arrow_type) else "string"}
+def with_features(columns: dict[str, pa.DataType], *, files: str) -> pa.Schema:
+    """With the types as `datasets` describes them; without those, it would not decode images or audio."""
+
+    def feature(arrow_type: pa.DataType) -> dict[str, Any]:
+        if arrow_type == FILE:
+            return {"_type": files}
+        if pa.types.is_struct(arrow_type):
+            return {field.name: feature(field.type) for field in arrow_type}
+        if pa.types.is_list(arrow_type):
+            return {"_type": "Sequence", "feature": feature(arrow_type.value_type)}
+        return {"_type": "Value", "dtype": "float64" if pa.types.is_floating(arrow_type) else str(arrow_type)}
+
+    return pa.schema(
+        columns, {"huggingface": json.dumps({"info": {"features": feature(pa.struct(columns))}})}
+    )
 
 
-SCHEMA = pa.schema(
-    _COLUMNS, metadata={"huggingface": json.dumps({"info": {"features": _feature(pa.struct(_COLUMNS))}})}
-)
+SCHEMA = with_features(_COLUMNS, files="Image")

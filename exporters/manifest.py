@@ -1,20 +1,21 @@
-"""release.json: marks a folder as a release, and holds what the KITScenes columns have no place for."""
+"""release.json: marks a folder as a release, and holds what no config has a place for."""
 
-import json
-from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, FiniteFloat, PositiveInt, ValidationError
 
-from exporters.rows import Row
 from store.errors import LongtailError, first_cause
 from store.tables import Source
 from store.vocabulary import Camera
 
 FILE_NAME = "release.json"
+CHECKSUMS = "SHA256SUMS"
 
 Vector = tuple[FiniteFloat, FiniteFloat, FiniteFloat]
+# Never leads out of the release.
+Name = Annotated[str, Field(pattern=r"^([a-z]+/)?\w[\w.-]*$")]
+Version = Annotated[str, Field(pattern=r"^[0-9]{1,6}(\.[0-9]{1,6}){0,2}$")]
 
 
 class RigCamera(BaseModel):
@@ -37,24 +38,36 @@ class Origin(BaseModel):
     scenario_ids: list[str]
 
 
+class File(BaseModel):
+    sha256: str
+    size: int
+    key: str | None = None  # of what a shard was made from
+
+
+class Entry(BaseModel):
+    """Of the list of changes."""
+
+    version: Version
+    changes: list[str]
+
+
 class Manifest(BaseModel):
-    format: Literal["longtail-release"]
-    shards: list[str]
+    format: Literal["longtail-release", "longtail-truth"]
+    version: Version
+    licence: str
+    thresholds: dict[str, float]
+    files: dict[Name, File]
     card_sha256: str  # tells a card that someone has edited
     origins: Annotated[list[Origin], Field(min_length=1)]
+    history: list[Entry]  # the newest first
+    fingerprints: dict[str, str]  # by scenario, to tell the next release what has changed
 
+    @property
+    def is_truth(self) -> bool:
+        return self.format == "longtail-truth"
 
-def write(folder: Path, rows: Sequence[Row], shards: Iterable[str], card_sha256: str) -> None:
-    origins: dict[str, Origin] = {}
-    for row in rows:
-        key = json.dumps([row.source, row.rig])
-        if key not in origins:
-            origins[key] = Origin(source=row.source, rig=Rig(**row.rig), scenario_ids=[])
-        origins[key].scenario_ids.append(row.scenario_id)
-    manifest = Manifest(
-        format="longtail-release", shards=[*shards], card_sha256=card_sha256, origins=[*origins.values()]
-    )
-    (folder / FILE_NAME).write_text(manifest.model_dump_json(indent=1, exclude_none=True), "utf-8")
+    def names_in(self, folder: str) -> list[str]:
+        return [name for name in self.files if name.startswith(f"{folder}/")]
 
 
 def read(folder: Path) -> Manifest | None:
@@ -66,3 +79,9 @@ def read(folder: Path) -> Manifest | None:
         return Manifest.model_validate_json(path.read_bytes())
     except ValidationError as error:
         raise LongtailError(f"{path}: not the manifest of a release ({first_cause(error)}).") from error
+
+
+def require(folder: Path) -> Manifest:
+    if found := read(folder):
+        return found
+    raise LongtailError(f"{folder}: not a release, as it has no {FILE_NAME}. `longtail export` writes one.")

@@ -1,14 +1,16 @@
 """What an exporter is handed: plain data, from which everything withheld is already gone."""
 
 from collections import Counter
-from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from store.frames import FrameFolder
 from store.tables import Points, Source
 from store.vocabulary import Camera, Category, Language, Split
+
+Record = dict[str, Any]
+"""A row of one of the light configs, with the fields of exporters.configs."""
 
 
 class Reason(NamedTuple):
@@ -27,26 +29,57 @@ class Row:
     instruction: str
     types: list[str]
     frames: dict[Camera, list[str]]
-    frame_folder: FrameFolder
     past: Points
     references: dict[Category, Points]
     traces: dict[Language, Trace]
     rig: dict[str, Any]
     source: Source
+    records: dict[str, list[Record]] = field(default_factory=dict)  # by config
+    takes: dict[str, Record] = field(default_factory=dict)  # the answers whose audio goes in, by take
 
-    @cached_property
-    def frame_bytes(self) -> int:
-        return sum(path.stat().st_size for camera in self.frames for path in self.frame_paths(camera))
 
-    def frame_paths(self, camera: Camera) -> list[Path]:
-        return list(map(self.frame_folder.path, self.frames.get(camera, [])))
+class Stub(NamedTuple):
+    """Enough of a row to decide its file."""
+
+    scenario_id: str
+    split: Split
+    frame_bytes: int
 
 
 @dataclass
 class Tally:
-    """What a release holds of one split."""
+    """What the default config holds of some scenarios."""
 
-    is_withheld: bool
-    scenarios: int
-    references: int
-    answers: Counter[Language]
+    is_withheld: bool = False
+    scenarios: int = 0
+    references: int = 0
+    answers: Counter[Language] = field(default_factory=Counter)
+
+
+@dataclass(frozen=True)
+class About:
+    """What the card says besides what it counts."""
+
+    title: str
+    authors: list[str]
+    licence: str
+    scope: list[str]  # sentences on how it was narrowed
+    scores: Mapping[Category, tuple[int, int, int]]  # with no, one and both comfort penalties
+    thresholds: list[dict[str, float]]
+
+
+@dataclass(frozen=True)
+class Contents:
+    """Rows are loaded a file at a time, so that memory does not grow with the release."""
+
+    about: About
+    splits: Mapping[Split, Tally]
+    types: Mapping[str, Tally]
+    stubs: Sequence[Stub]
+    load: Callable[[Sequence[str]], list[Row]]
+    frames: FrameFolder
+    width_px: int | None  # that no frame exceeds
+    shrink: Callable[[bytes], bytes | None]  # gives a JPEG of that width, or None for a frame that fits
+    sound_of: Callable[[str], bytes]  # a take, as FLAC
+    is_truth: bool
+    has_tables: bool

@@ -1,83 +1,81 @@
-"""Writes rows as KITScenes parquet files, without ever decoding a frame."""
+"""Writes the large files of a release: the KITScenes shards, and the audio beside each."""
 
-import os
-import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import takewhile
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from queue import SimpleQueue
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
+from pydantic_core import to_json
 
-from exporters import kitscenes
-from exporters.rows import Row, Trace
+from exporters import configs, kitscenes, parquet
+from exporters.rows import Row, Stub, Trace
+from store.frames import FrameFolder
 from store.vocabulary import Camera, Category, Split
 
 MAX_SHARD_BYTES = 500_000_000
 MAX_SHARD_ROWS = 500  # a file's index is held in memory, and grows with each row group
-_MAX_WRITERS = 4
+
+_LIGHT_SCHEMA = pa.schema(
+    field for field in kitscenes.SCHEMA if field.name not in kitscenes.FRAME_COLUMNS.values()
+)
+_AUDIO_SCHEMA = configs.schema(configs.AUDIO)
+_SILENT_SCHEMA = pa.schema(field for field in _AUDIO_SCHEMA if field.type != kitscenes.FILE)
+
+Shrink = Callable[[bytes], bytes | None]
 
 
-def plan(rows: Sequence[Row]) -> dict[str, list[Row]]:
-    """The rows of each file, by its path in the release. An empty split gets none: it would fail to load."""
-    files: dict[str, list[Row]] = {}
+def plan(stubs: Sequence[Stub]) -> dict[str, Sequence[Stub]]:
+    """The rows of each file, by its name. An empty split gets none: it would fail to load."""
+    files: dict[str, Sequence[Stub]] = {}
     for split in Split:
-        shards: list[list[Row]] = []
-        room_bytes = 0
-        for row in (row for row in rows if row.split is split):
-            if not shards or row.frame_bytes > room_bytes or len(shards[-1]) == MAX_SHARD_ROWS:
-                shards.append([])
-                room_bytes = MAX_SHARD_BYTES
-            shards[-1].append(row)
-            room_bytes -= row.frame_bytes
-        files |= {f"data/{split}-{i:05}-of-{len(shards):05}.parquet": shard for i, shard in enumerate(shards)}
+        shards = list(_divide([stub for stub in stubs if stub.split is split]))
+        files |= {f"{split}-{i:05}-of-{len(shards):05}.parquet": shard for i, shard in enumerate(shards)}
     return files
 
 
-def write_all(
-    folder: Path, files: Mapping[str, Sequence[Row]], on_progress: Callable[[int, int], None]
-) -> None:
-    """A few files at a time. on_progress runs in the caller's thread, and stops the job by raising."""
-    total = sum(map(len, files.values()))
-    written: SimpleQueue[Exception | None] = SimpleQueue()
-    stopping = threading.Event()
-
-    def reported(rows: Sequence[Row]) -> Iterator[Row]:
-        for row in takewhile(lambda _: not stopping.is_set(), rows):
-            yield row
-            written.put(None)
-
-    def write_file(name: str) -> None:
-        try:
-            write(folder / name, reported(files[name]))
-        except Exception as error:
-            written.put(error)  # or the caller would wait for rows that never come
-            raise
-
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_WRITERS)) as pool:
-        closed = pool.map(write_file, files)
-        try:
-            for done in range(1, total + 1):
-                if error := written.get():
-                    raise error
-                on_progress(done, total)
-            list(closed)
-        finally:
-            stopping.set()
+def _divide(stubs: Sequence[Stub]) -> Iterator[Sequence[Stub]]:
+    """Ids decide where to cut, not the sizes so far, or one more scenario would change all later shards."""
+    fits = len(stubs) <= MAX_SHARD_ROWS and sum(stub.frame_bytes for stub in stubs) <= MAX_SHARD_BYTES
+    if fits or len(stubs) == 1:
+        yield from filter(None, [stubs])
+        return
+    cut = min(
+        range(1, len(stubs)), key=lambda index: hashlib.sha256(stubs[index].scenario_id.encode()).digest()
+    )
+    yield from _divide(stubs[:cut])
+    yield from _divide(stubs[cut:])
 
 
-def write(path: Path, rows: Iterable[Row]) -> None:
-    # JPEGs gain nothing from compression, dictionaries or statistics, and each would be another pass.
-    options = {"compression": "none", "use_dictionary": False, "write_statistics": False}
-    with pq.ParquetWriter(path, kitscenes.SCHEMA, **options) as writer:
-        for row in rows:
-            writer.write_table(_table(row))  # a row group each: public readers rely on it
-    with path.open("r+b") as file:
-        os.fsync(file.fileno())  # the release that this one replaces is about to go
+def key_of(*recipe: object) -> str:
+    """The same for files that would come out the same."""
+    return hashlib.sha256(to_json([pa.__version__, str(kitscenes.SCHEMA), recipe])).hexdigest()[:32]
+
+
+def write(path: Path, rows: Sequence[Row], frames: FrameFolder, shrink: Shrink | None = None) -> str:
+    """Without shrink, no frame is decoded. Returns the SHA-256."""
+    light = parquet.table_of(list(map(values, rows)), _LIGHT_SCHEMA)
+    with parquet.writing(path, kitscenes.SCHEMA, holds_media=True) as writer:
+        for index, row in enumerate(rows):  # a row group each: public readers rely on it
+            columns = dict(zip(light.column_names, light.slice(index, 1).columns, strict=True))
+            for camera, name in kitscenes.FRAME_COLUMNS.items():
+                columns[name] = _images(camera, list(map(frames.path, row.frames.get(camera, []))), shrink)
+            writer.write(
+                pa.Table.from_arrays(
+                    [columns[name] for name in kitscenes.SCHEMA.names], schema=kitscenes.SCHEMA
+                )
+            )
+    return writer.sha256
+
+
+def write_audio(path: Path, rows: Sequence[Row], sound_of: Callable[[str], bytes]) -> str:
+    with parquet.writing(path, _AUDIO_SCHEMA, holds_media=True) as writer:
+        for takes in (row.takes for row in rows if row.takes):
+            names = [f"{one['language']}_{one['number']}.flac" for one in takes.values()]
+            sounds = parquet.files_of(list(map(sound_of, takes)), names)
+            columns = parquet.table_of(list(takes.values()), _SILENT_SCHEMA).columns
+            writer.write(pa.Table.from_arrays([*columns, sounds], schema=_AUDIO_SCHEMA))
+    return writer.sha256
 
 
 def values(row: Row) -> dict[str, Any]:
@@ -105,21 +103,8 @@ def _trace(trace: Trace) -> dict[str, str]:
     return fields
 
 
-def _table(row: Row) -> pa.Table:
-    columns = {name: [value] for name, value in values(row).items()}
-    for camera, name in kitscenes.FRAME_COLUMNS.items():
-        columns[name] = _images(camera, row.frame_paths(camera))
-    return pa.table(columns, schema=kitscenes.SCHEMA)
-
-
-def _images(camera: Camera, paths: list[Path]) -> pa.Array:
-    """Reads the files straight into Arrow's memory, which spares two copies."""
-    offsets = np.cumsum([0, *(path.stat().st_size for path in paths)], dtype=np.int32)
-    content = pa.allocate_buffer(int(offsets[-1]))
-    for path, start, end in zip(paths, offsets[:-1], offsets[1:], strict=True):
-        with path.open("rb") as file:
-            file.readinto(memoryview(content)[start:end])
-    images = pa.Array.from_buffers(pa.binary(), len(paths), [None, pa.py_buffer(offsets), content])
-    names = pa.array([f"{camera}_{index:02}{path.suffix}" for index, path in enumerate(paths)], pa.string())
-    structs = pa.StructArray.from_arrays([images, names], fields=list(kitscenes.IMAGE))
-    return pa.ListArray.from_arrays([0, len(paths)], structs)
+def _images(camera: Camera, paths: list[Path], shrink: Shrink | None) -> pa.Array:
+    images = [(shrink and shrink(path.read_bytes())) or path for path in paths]
+    suffixes = (image.suffix if isinstance(image, Path) else ".jpg" for image in images)
+    names = [f"{camera}_{index:02}{suffix}" for index, suffix in enumerate(suffixes)]
+    return parquet.list_of(parquet.files_of(images, names))

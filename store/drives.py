@@ -43,6 +43,11 @@ def places(session: Session) -> Iterable[tuple[str, str, float, float]]:
     return session.exec(select(Cut.scenario_id, Cut.drive_name, Cut.at_s, Cut.pose_s))
 
 
+def uncleared_ids(session: Session) -> set[str]:
+    """Of the scenarios whose drive is not cleared for publication."""
+    return set(session.exec(select(Cut.scenario_id).join(Drive).where(~col(Drive.is_cleared))))
+
+
 def route_fingerprints(session: Session) -> dict[str, str]:
     """By drive."""
     return dict(session.exec(select(Drive.name, Drive.fingerprint)).all())

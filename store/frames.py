@@ -27,6 +27,10 @@ class FrameFolder:
             raise LongtailError(f"{name!r} is not the name of a frame.")
         return self.root.joinpath(name[:2], name)
 
+    def size(self, name: str) -> int:
+        """In bytes."""
+        return self.path(name).stat().st_size
+
     def has(self, name: str) -> bool:
         return self.path(name).exists()
 

@@ -1,9 +1,10 @@
 """Queries about scenarios, their clips and their actions."""
 
+import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, exists, func
+from sqlalchemy import ColumnElement, Text, bindparam, cast, exists, func
 from sqlmodel import Session, col, select
 
 from store.errors import LongtailError
@@ -26,7 +27,7 @@ HAS_FUTURE = col(Scenario.future).is_not(None)
 IS_INCLUDED = col(Scenario.exclusion).is_(None)
 IS_TASK = HAS_FUTURE & IS_INCLUDED
 
-JOINED_IDS = func.aggregate_strings(col(Scenario.id), "\n")
+_JOINED_IDS = func.aggregate_strings(col(Scenario.id), "\n")
 """Many ids as one text, since a busy server lets other threads run between any two rows."""
 
 _ACTIONS = select(ScenarioAction.number, col(ScenarioAction.action)).where(
@@ -62,11 +63,6 @@ def titles(session: Session, around_id: str) -> dict[str, str]:
     return dict(sorted(row for side in (earlier, later) for row in run(side.limit(_NEIGHBOURS))))
 
 
-def splits(session: Session) -> dict[str, Split]:
-    """By id, without the excluded."""
-    return dict(session.exec(select(Scenario.id, col(Scenario.split)).where(IS_INCLUDED)).all())
-
-
 def past_frames(session: Session) -> Iterable[tuple[str, Camera, list[str]]]:
     """Of every clip, after its scenario's id."""
     return session.exec(select(Clip.scenario_id, col(Clip.camera), col(Clip.past)))
@@ -97,8 +93,17 @@ def ids_with_frames(session: Session) -> set[str]:
 
 
 def ids(session: Session, *conditions: ColumnElement[bool]) -> set[str]:
-    joined = session.exec(select(JOINED_IDS).where(*conditions)).one()
+    joined = session.exec(select(_JOINED_IDS).where(*conditions)).one()
     return set(joined.split("\n")) if joined else set()
+
+
+def by_split_and_types(
+    session: Session, *conditions: ColumnElement[bool]
+) -> dict[tuple[Split, tuple[str, ...]], set[str]]:
+    """The ids of each combination."""
+    key = (col(Scenario.split), cast(Scenario.types, Text))
+    found = session.exec(select(*key, _JOINED_IDS).where(*conditions).group_by(*key))
+    return {(split, tuple(json.loads(types))): set(joined.split("\n")) for split, types, joined in found}
 
 
 def named_by(table: Any, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:

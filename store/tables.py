@@ -3,7 +3,7 @@
 import secrets
 from datetime import UTC, datetime
 from enum import StrEnum
-from typing import Any
+from typing import Any, NotRequired
 
 import sqlalchemy as sa
 from sqlmodel import Field, SQLModel
@@ -74,6 +74,7 @@ class Source(TypedDict):
     licence: str  # as the Hugging Face Hub spells it
     synthetic: bool
     unsettled_steps: int  # leading points of the past whose speed cannot be trusted
+    is_cleared: NotRequired[bool]  # for publication; only a release says so, and only of own drives
 
 
 class Person(SQLModel, table=True):
@@ -344,6 +345,13 @@ class Draft(SQLModel, table=True):
     scenario_id: str = Field(primary_key=True, foreign_key="scenario.id")
     slot: str = Field(primary_key=True)
     content: dict[str, Any] = _json()
+
+
+class Release(SQLModel, table=True):
+    """The last export of each edition, after which the next is numbered."""
+
+    edition: str = Field(primary_key=True)
+    manifest: str
 
 
 class Bulletin(SQLModel, table=True):

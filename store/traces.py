@@ -3,8 +3,8 @@
 The counts are derived, in the transaction that changes them. They spare pages a look at every answer.
 """
 
-from collections.abc import Collection, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Collection, Sequence
+from typing import Any
 
 import sqlalchemy as sa
 from sqlmodel import Session, col, select
@@ -51,12 +51,6 @@ _RECOUNT = (
 _IDS_AT_ONCE = 500
 
 
-class TraceKey(NamedTuple):
-    scenario_id: str
-    language: Language
-    author_id: int | None
-
-
 def affected_ids(session: Session) -> set[str]:
     """The scenarios whose counts the session's unflushed changes may alter."""
     changed = [*session.dirty, *(row for row in session.new if isinstance(row, Answer))]
@@ -98,17 +92,3 @@ def total(session: Session, counts: Any, *conditions: sa.ColumnElement[bool]) ->
 def of_all(session: Session) -> Sequence[Any]:
     """Rows with the columns of Trace."""
     return session.connection().execute(sa.select(*sa.inspect(Trace).columns)).all()
-
-
-def sizes(session: Session) -> Iterator[tuple[TraceKey, int, int]]:
-    """Each trace with its number of answers, and the id of its newest."""
-    for row in of_all(session):
-        author_id = None if row.author_id == IMPORTED else row.author_id
-        yield TraceKey(row.scenario_id, row.language, author_id), row.releasable, row.newest_id
-
-
-def reasons(session: Session) -> Iterator[tuple[TraceKey, int, str, str]]:
-    """Every answer's trace, number, action phrase and text."""
-    columns: list[Any] = [Answer.number, Answer.action_phrase, Answer.text]
-    rows = session.connection().execute(sa.select(*_KEY, *columns).where(answers.IS_RELEASABLE))
-    return ((TraceKey(*key), number, phrase, text) for *key, number, phrase, text in rows)

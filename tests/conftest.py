@@ -122,7 +122,8 @@ def demo(demo_original, tmp_path):
 def load_dataset(tmp_path):
     import datasets
 
-    return lambda folder: datasets.load_dataset(str(folder), cache_dir=str(tmp_path / "datasets-cache"))
+    load = partial(datasets.load_dataset, cache_dir=str(tmp_path / "datasets-cache"))
+    return lambda folder, config=None, **options: load(str(folder), config, **options)
 
 
 @pytest.fixture(scope="session")

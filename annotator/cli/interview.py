@@ -183,5 +183,5 @@ def _line(card: dict[str, Any]) -> str:
     remark = (
         terminal.DOUBTS[answer["doubt"]] if card["state"] is State.DOUBTFUL else _REMARKS.get(card["state"])
     )
-    parts = [card["lead"] and f"({card['lead']})", answer and answer["text"], remark and f"[{remark}]"]
+    parts = [card["lead"].strip(), answer and answer["text"], remark and f"[{remark}]"]
     return " ".join(filter(None, parts))

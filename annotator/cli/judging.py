@@ -25,6 +25,10 @@ def score(
     embedding_model: Annotated[
         str | None, typer.Option(metavar="MODEL", help="Read actions from text by this model, not by rules.")
     ] = None,
+    truth: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Exported truth, or a release, in place of the project."),
+    ] = None,
     each: Annotated[bool, typer.Option("--each", help="Also print a line for each scenario.")] = False,
     as_json: terminal.AsJson = False,
 ) -> None:
@@ -32,7 +36,7 @@ def score(
     from annotator import api
 
     report = api.score(
-        terminal.project_folder(context), file, splits=splits or (), embedding_model=embedding_model
+        truth or terminal.project_folder(context), file, splits=splits or (), embedding_model=embedding_model
     )
     if as_json:
         terminal.print_json(report)

@@ -165,3 +165,9 @@ def _tortuosity(waypoints_m: Floats) -> Floats:
 
 def _norm(vectors: Floats) -> Floats:
     return np.asarray(np.sqrt(vectors[..., 0] ** 2 + vectors[..., 1] ** 2))
+
+
+def scores_by_penalty(category: Category) -> tuple[int, int, int]:
+    """With no comfort penalty, with one, and with both."""
+    base, step = LABELS[category].mms, int(not _IS_UNSAFE[CATEGORIES.index(category)])
+    return base, base - step, base - 2 * step

@@ -21,7 +21,7 @@ class Question:
     before: str
     subject: str  # the instruction or the action's phrase, which pages stress
     after: str
-    lead: str  # what stands before the answer in a trace: "I'm going to steer straight"
+    lead: str  # what stands before the answer in a trace: "(I'm going to steer straight) "
 
     @property
     def text(self) -> str:
@@ -41,7 +41,11 @@ def question(number: int, instruction: str, action: Action | None, language: Lan
     words = locale(language)
     subject = words["actions"][action] if action else worded_instruction(instruction, language)
     before, after = words["questions"][str(number)].split("{}")
-    return Question(number, action, before, subject, after, words["lead"].format(subject) if action else "")
+    return Question(number, action, before, subject, after, lead_in(subject if action else "", language))
+
+
+def lead_in(action_phrase: str, language: Language) -> str:
+    return str(locale(language)["lead"].format(action_phrase)) if action_phrase else ""
 
 
 def worded_instruction(instruction: str, language: Language) -> str:

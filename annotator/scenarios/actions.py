@@ -1,9 +1,9 @@
 """Decides which four actions a scenario's questions ask about."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import astuple
 
-from sqlmodel import Session
+from sqlmodel import Session, col, select
 
 from annotator.driving import questions
 from annotator.driving.actions import Thresholds, classify
@@ -11,6 +11,7 @@ from annotator.driving.kinematics import Track
 from annotator.project import Project
 from store import scenarios
 from store.tables import Scenario, ScenarioAction
+from store.vocabulary import Split
 
 
 def assign(session: Session, scenario: Scenario, thresholds: Thresholds, phrases: Mapping[int, str]) -> None:
@@ -40,6 +41,19 @@ def follow_thresholds(project: Project) -> None:
     with project.database.writing() as session:
         for scenario in scenarios.unanswered_classified_otherwise(session, _spelled(thresholds)):
             assign(session, scenario, thresholds, {})
+
+
+def thresholds_used(
+    session: Session, present: Thresholds, splits: Collection[Split]
+) -> list[dict[str, float]]:
+    """The present ones, then any earlier that answered scenarios of these splits have kept."""
+    query = (
+        select(ScenarioAction.thresholds)
+        .join(Scenario)
+        .where(col(Scenario.split).in_(splits), scenarios.IS_INCLUDED)
+    )
+    earlier = sorted(filter(None, set(session.exec(query.distinct())) - {_spelled(present)}))
+    return [vars(present), *(vars(Thresholds(*map(float, spelled.split()))) for spelled in earlier)]
 
 
 def _spelled(thresholds: Thresholds) -> str:

@@ -8,7 +8,7 @@ from sqlmodel import Session
 from annotator.driving import questions
 from annotator.driving.actions import Thresholds
 from annotator.project import Project
-from annotator.scenarios import actions, clips
+from annotator.scenarios import actions, authored, clips
 from annotator.scenarios.incoming import Incoming
 from store import answers, references, scenarios
 from store.errors import LongtailError
@@ -47,6 +47,7 @@ def add(project: Project, incoming: Incoming) -> Counter[str]:
             added["frames"] += len(names)
         added["references"] = _add_references(session, incoming)
         added += _add_traces(session, scenario, incoming, project.settings.thresholds)
+        added["answers"] += authored.add_answers(session, scenario.id, incoming.instruction, incoming.extras)
     return +added
 
 
@@ -81,18 +82,20 @@ def _new_scenario(incoming: Incoming) -> Scenario:
 def _add_references(session: Session, incoming: Incoming) -> int:
     # Also those that someone has deleted, which must not come back.
     stored = {reference.category for reference in references.history(session, incoming.id)}
-    missing = [
-        Reference(
+    missing = {category: points for category, points in incoming.references.items() if category not in stored}
+    released = {one.category: one for one in incoming.extras.references if one.origin != "driven"}
+    for category, waypoints in missing.items():
+        reference = Reference(
             scenario_id=incoming.id,
             category=category,
             waypoints=waypoints,
             origin=ReferenceOrigin.IMPORTED,
             is_current=True,
         )
-        for category, waypoints in incoming.references.items()
-        if category not in stored
-    ]
-    session.add_all(missing)
+        if one := released.get(category):
+            reference.origin, reference.verdict = ReferenceOrigin(one.origin), one.verdict
+            reference.author_id = authored.author_id(session, one.author) if one.author else None
+        session.add(reference)
     return len(missing)
 
 
@@ -109,12 +112,16 @@ def _add_traces(
     phrases |= {n: a.action_phrase for (language, n), a in imported.items() if language is Language.ENGLISH}
     if phrases or not scenarios.actions(session, scenario.id):
         actions.assign(session, scenario, thresholds, phrases)
+    authored.adopt_actions(session, scenario, incoming.extras.traces)
     action_of = scenarios.actions(session, scenario.id)
     asked = {
         (language, question.number): question.text
         for language in traces
         for question in questions.questions(incoming.instruction, action_of, language)
     }
+
+    released = {(one.language, one.number): one for one in incoming.extras.traces if one.author is None}
+    asked |= {place: one.question for place, one in released.items()}
 
     added = Counter(traces_skipped=len(incoming.traces) - len(traces))
     for language, trace in traces.items():

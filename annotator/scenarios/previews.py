@@ -74,13 +74,20 @@ def upright_size(image: Image.Image) -> tuple[int, int]:
     return turned_size(image.size, orientation(image))
 
 
+def fitted(size_px: tuple[int, int], width_px: int | None) -> tuple[int, int]:
+    """The size of a smaller copy, which is never enlarged."""
+    if width_px is None or width_px >= size_px[0]:
+        return size_px
+    return width_px, max(round(size_px[1] * width_px / size_px[0]), 1)
+
+
 def render(frame: bytes, width_px: int) -> bytes | None:
     """None for a frame that is upright and small enough as it is. Decodes it either way, to find damage."""
     image = open_image(frame)
     turn = orientation(image)
     full_px = turned_size(image.size, turn)
     is_fit = full_px[0] <= width_px and turn == 1
-    size_px = (width_px, full_px[1] * width_px // full_px[0] or 1)
+    size_px = fitted(full_px, width_px)
     try:
         image.draft("RGB", (1, 1) if is_fit else turned_size(size_px, turn))
         image.load()
@@ -88,10 +95,9 @@ def render(frame: bytes, width_px: int) -> bytes | None:
         raise LongtailError(f"is damaged ({error})") from error
     if is_fit:
         return None
-    image = upright(image, turn)
-    image.thumbnail((width_px, image.height), Image.Resampling.BILINEAR)
+    image = upright(image, turn).convert("RGB").resize(size_px, Image.Resampling.BILINEAR, reducing_gap=2)
     preview = io.BytesIO()
-    image.convert("RGB").save(preview, "JPEG", quality=85)
+    image.save(preview, "JPEG", quality=85)
     return preview.getvalue()
 
 

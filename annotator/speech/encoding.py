@@ -1,11 +1,24 @@
-"""Encodes sound as it comes, into pieces that join to one file, as a browser's recorder does."""
+"""Encodes sound: whole, for a release, or as it comes, in pieces that join to one file."""
+
+import io
 
 import av
 
-from annotator.speech.audio import Samples
+from annotator.speech.audio import SAMPLE_RATE_HZ, Samples
 
 BITS_PER_SECOND = 48_000
 _OPUS_RATE_HZ = 48_000
+
+
+def flac(samples: Samples) -> bytes:
+    """The same sound gives the same bytes."""
+    file, whole = io.BytesIO(), (samples * 32768).round().clip(-32768, 32767).astype("int16")
+    with av.open(file, "w", "flac", options={"fflags": "bitexact"}) as container:
+        stream = container.add_stream("flac", SAMPLE_RATE_HZ, layout="mono", format="s16")
+        frame = av.AudioFrame.from_ndarray(whole[None], "s16", "mono")
+        frame.sample_rate = SAMPLE_RATE_HZ
+        container.mux([*stream.encode(frame), *stream.encode(None)])
+    return file.getvalue()
 
 
 class OggEncoder:

@@ -1,6 +1,7 @@
 """Chooses the model and the device: a GPU that proves to work, or else the CPU."""
 
 import logging
+from pathlib import Path
 
 import ctranslate2
 
@@ -29,4 +30,6 @@ def load(
         except LongtailError as error:
             place = "the GPU" if whisper else "the CPU, as the GPU does not work"
             _log.warning("Transcribing with %s on %s: %s", model, place, error.__cause__)
+    if (local := Path(model).expanduser()).is_dir():
+        model = str(local.resolve())  # so that a release cannot take the folder for a name on the Hub
     return Transcriber(whisper or Whisper(folder, lanes=recordings), model, settings)

@@ -60,9 +60,9 @@ def _missing_answers(
 ) -> Iterator[Finding]:
     """Unless the project sets its languages: in those that it has answers in, or in all while it has none."""
     sizes: dict[tuple[str, Language], list[int]] = defaultdict(list)
-    for key, count, _ in traces.sizes(session):
-        if count:
-            sizes[key.scenario_id, key.language].append(count)
+    for trace in traces.of_all(session):
+        if trace.releasable:
+            sizes[trace.scenario_id, trace.language].append(trace.releasable)
     begun, whole = {language for _, language in sizes}, len(QUESTION_NUMBERS)
     wanted = wanted or {language: 1 for language in Language if language in begun or not begun}
     for scenario_id in scenario_ids:

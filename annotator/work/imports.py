@@ -7,7 +7,8 @@ from pathlib import Path
 
 from annotator.project import Project
 from annotator.scenarios import intake
-from annotator.scenarios.kitscenes import origins, rows, shards
+from annotator.scenarios.incoming import Extras
+from annotator.scenarios.kitscenes import extras, origins, rows, shards
 from store import scenarios
 from store.disk import require_free_space
 from store.errors import LongtailError
@@ -64,10 +65,16 @@ def run(
     done, total = 0, sum(shard.metadata.num_rows for shard in found)
     for shard in found:
         try:
-            stated = origins.stated(shard.path)
+            release = origins.release_of(shard.path)
+            stated, beside = (
+                origins.stated(release),
+                release and extras.ShardExtras(shard.path, shard.ids(), release),
+            )
         except LongtailError as error:
             report.problems.append(f"{shard.path}: {error}")
             continue
+        if release and release.licence not in ("", project.settings.licence):
+            report.note(f"This release is under {release.licence!r}, which holds for what you make of it.")
         shard_split = shards.split_of(shard.path) or split
         if shard_split is None:
             report.note(
@@ -84,9 +91,11 @@ def run(
                     report.note(
                         "A bare parquet names no rig or licence: took the KITScenes rig and CC BY-NC 4.0."
                     )
-                added = intake.add(
-                    project, rows.parse(row, shard_split, stated.get(scenario_id) or origins.kitscenes())
+                origin = stated.get(scenario_id) or origins.kitscenes()
+                incoming = rows.parse(
+                    row, shard_split, origin, beside.of(scenario_id) if beside else Extras()
                 )
+                added = intake.add(project, incoming)
             except LongtailError as error:
                 report.problems.append(f"{where}: {error}")
             else:

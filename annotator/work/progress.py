@@ -1,6 +1,5 @@
 """How far a project has come. Each figure names the scenarios that it speaks of."""
 
-import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -96,11 +95,9 @@ def of_project(project: Project) -> Progress:
 
 def _groups(session: Session) -> tuple[dict[str, set[str]], dict[str, set[str]]]:
     in_split, of_type = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
-    key = (col(Scenario.split), sa.cast(Scenario.types, sa.Text))
-    query = sa.select(*key, scenarios.JOINED_IDS).where(scenarios.IS_TASK).group_by(*key)
-    for split, types, joined_ids in session.connection().execute(query):
-        for group in (in_split[split], *(of_type[name] for name in json.loads(types))):
-            group.update(joined_ids.split("\n"))
+    for (split, types), ids in scenarios.by_split_and_types(session, scenarios.IS_TASK).items():
+        for group in (in_split[split], *(of_type[name] for name in types)):
+            group |= ids
     return in_split, of_type
 
 

@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,16 +34,35 @@ _UNSCORED = {
 Report = dict[str, Any]
 
 
+class Standard(NamedTuple):
+    """What predictions are measured by."""
+
+    truth_of: dict[str, Truth]
+    thresholds: Thresholds
+
+    @classmethod
+    def of_project(cls, project: Project) -> "Standard":
+        with project.database.reading() as session:
+            return cls(truths.of_all(session), project.settings.thresholds)
+
+    @classmethod
+    def of_export(cls, folder: Path) -> "Standard":
+        """Of a release, or of withheld truth."""
+        from exporters import manifest, reading
+
+        written = manifest.require(folder)
+        return cls(reading.truths(folder, written), Thresholds(**written.thresholds))
+
+
 def score(
-    project: Project,
+    standard: Standard,
     predictions: Sequence[Prediction],
     source_name: str,
     splits: Collection[Split] = (),
     read: Reader = read_by_rules,
 ) -> Report:
     """Every scenario of the splits counts, by default of those that the predictions touch."""
-    with project.database.reading() as session:
-        truth_of = truths.of_all(session)
+    truth_of, thresholds = standard
     first_of, problems = _sort_out(predictions, truth_of, splits)
     usable = [prediction for prediction in first_of.values() if not prediction.problem]
     if not usable:
@@ -52,9 +72,7 @@ def score(
     scored: dict[str, Report] = {}
     comparisons = []
     for start in range(0, len(usable), _BATCH):
-        rows, compared = _score_batch(
-            usable[start : start + _BATCH], truth_of, project.settings.thresholds, read
-        )
+        rows, compared = _score_batch(usable[start : start + _BATCH], truth_of, thresholds, read)
         scored |= rows
         comparisons += compared
     splits = splits or {truth_of[scenario_id].split for scenario_id in first_of}

@@ -6,12 +6,12 @@ import pytest
 from playwright.sync_api import expect
 
 from annotator.driving.kinematics import distance_along_m, from_origin
-from annotator.work import boards, projects, references, releases
+from annotator.work import boards, projects, references
 from store.vocabulary import Camera, Category
 from tests.support import filmed
 from tests.support.browsing import drag, pixel, visit
 from tests.support.running import eventually
-from tests.support.samples import drive, import_rows, jpeg, row
+from tests.support.samples import drive, import_rows, jpeg, row, rows_of
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def press(page, *keys):
 
 
 def stored(project, category, scenario_id="1"):
-    (found,) = (one for one in releases.contents(project).rows if one.scenario_id == scenario_id)
+    (found,) = (one for one in rows_of(project) if one.scenario_id == scenario_id)
     return np.array(found.references[category]) if category in found.references else None
 
 

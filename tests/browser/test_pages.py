@@ -36,6 +36,6 @@ def test_the_release_page_names_a_folder_that_it_will_not_overwrite(project, ope
     page = open_browser()
     with serving(project.folder, "--no-worker") as server:
         page.goto(f"{server.url}/release")
-        page.get_by_label("Folder on this machine").fill(str(occupied))
+        page.get_by_label("Folder on the server").fill(str(occupied))
         page.get_by_role("button", name="Export").click()
         expect(page.get_by_role("alert")).to_contain_text(f"{occupied}: already exists and is not a release")

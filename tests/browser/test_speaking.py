@@ -111,7 +111,9 @@ def test_a_dead_microphone_is_noticed_during_the_first_take(url, open_browser):
 
 
 def test_a_denied_microphone_is_explained(url, open_browser):
-    page = open_browser(arguments=["--use-fake-device-for-media-stream", "--deny-permission-prompts"])
+    page = open_browser(
+        arguments=["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream=deny"]
+    )
     visit(page, url)
     page.keyboard.press("Space")
     expect(page.get_by_role("alert")).to_contain_text("Allow it beside the address bar")

@@ -80,8 +80,13 @@ def test_the_whole_job(prepare, longtail_from_wheel, open_browser, load_dataset,
                 card(page, 1).locator(".head").click()
                 page.keyboard.press("Enter")
             expect_state(page, 1, "saved")
-            type_answer(page, 3, f"typed in {language}")
-            expect_state(page, 3, "saved")
+            for number in (5, 4, 3):
+                type_answer(page, number, f"typed in {language}")
+                expect_state(page, number, "saved")
+            card(page, 2).locator(".head").click()
+            card(page, 2).locator("textarea").fill("Enter would lead on to the next scenario")
+            card(page, 1).locator(".head").click()
+            expect_state(page, 2, "saved")
         heard["zh"] += "前方有行人。"
         type_answer(page, 1, heard["zh"])
         expect_state(page, 1, "saved")
@@ -99,7 +104,8 @@ def test_the_whole_job(prepare, longtail_from_wheel, open_browser, load_dataset,
 
         page.get_by_role("link", name="Release").click()
         page.get_by_role("button", name="Export").click()
-        expect(page.get_by_text("Wrote the release")).to_be_visible()
+        expect(page.get_by_text("Wrote version 1.0.0")).to_be_visible()
+        expect(page.get_by_text("t0, of 21 frames")).to_be_visible()
 
     split = load_dataset(folder / "release")[job.split]
     scenario = split[list(split["scenario_id"]).index(job.scenario_id)]

@@ -1,22 +1,45 @@
 """Runs the real command and the real server."""
 
+import io
 import os
 import re
 import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest import mock
+
+import pytest
+
+from annotator.cli import main
 
 LONGTAIL = Path(sys.executable).with_name("longtail")
 
 
-def longtail(*arguments, program=LONGTAIL, succeeds=True, **options):
-    result = subprocess.run([program, *map(str, arguments)], capture_output=True, text=True, **options)
+def longtail(*arguments, program=None, succeeds=True, **options):
+    """A process takes a second to start, so it gets one only with a program, an environment or input."""
+    arguments = list(map(str, arguments))
+    if program or options.keys() - {"cwd"}:
+        result = subprocess.run([program or LONGTAIL, *arguments], capture_output=True, text=True, **options)
+    else:
+        result = _run_here(arguments, **options)
     assert "Traceback" not in result.stderr, result.stderr
     assert (result.returncode == 0) == succeeds, result.stderr
     return result
+
+
+def _run_here(arguments, cwd="."):
+    with (
+        mock.patch("sys.argv", ["longtail", *arguments]),
+        chdir(cwd),
+        redirect_stdout(io.StringIO()) as stdout,
+        redirect_stderr(io.StringIO()) as stderr,
+        pytest.raises(SystemExit) as ending,
+    ):
+        main.run()
+    return subprocess.CompletedProcess(arguments, ending.value.code, stdout.getvalue(), stderr.getvalue())
 
 
 @contextmanager

@@ -16,7 +16,8 @@ from huggingface_hub import hf_hub_download
 from PIL import Image
 
 from annotator.speech import audio
-from annotator.work import imports
+from annotator.work import editions, imports, snapshots
+from annotator.work.editions import Edition
 from store.vocabulary import Category
 from tests.support.programs import require
 
@@ -118,6 +119,21 @@ def import_rows(project, *rows, split="train"):
     return import_files(
         project, write(project.folder.parent / "in" / f"{split}-00000-of-00001.parquet", rows)
     )
+
+
+def rows_of(project):
+    """As an export would be handed them."""
+    with snapshots.of_project(project, Edition()) as (summary, contents):
+        return contents.load(list(summary.split_of))
+
+
+def released_texts(project):
+    """Of the first scenario, by language and question; those of unfinished traces too."""
+    return {(one["language"], one["number"]): one["text"] for one in rows_of(project)[0].records["traces"]}
+
+
+def summary_of(project):
+    return editions.summarise(project, Edition())
 
 
 def released_rows(folder):

@@ -9,10 +9,10 @@ from store import takes as queue
 from store.tables import Take
 
 
-def hear(project, take_id, text, doubt=None):
+def hear(project, take_id, text, doubt=None, model="earlier/model"):
     """As the worker would, had Whisper heard this."""
     with project.database.writing() as session:
-        filing.file(session, queue.get(session, take_id), Transcript(text, "earlier model", doubt))
+        filing.file(session, queue.get(session, take_id), Transcript(text, model, doubt))
 
 
 def spoken(project, slot, text, doubt=None, sound=b"audio"):

@@ -35,7 +35,7 @@ def show(project: Project) -> None:
         st.code(_EXAMPLE, "text")
         return
 
-    report = scoring.score(project, upload.predictions, upload.name)
+    report = scoring.score(scoring.Standard.of_project(project), upload.predictions, upload.name)
     with figures:
         _figures(upload.name, report)
     lowest_first = sorted(report["scenarios"], key=lambda row: row["mms"])

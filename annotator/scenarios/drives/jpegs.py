@@ -7,6 +7,7 @@ import struct
 import numpy as np
 from PIL import ExifTags, Image
 
+from annotator.scenarios import previews
 from store.errors import LongtailError
 
 _QUALITY = 93
@@ -45,18 +46,11 @@ def encode(image: Image.Image, width_px: int | None = None) -> bytes:
     profile = image.info.get("icc_profile") if image.mode in ("RGB", "RGBA", "P") else None
     image = _eight_bits(image)
     if width_px:
-        image = image.resize(fitted(image.size, width_px), Image.Resampling.BILINEAR, reducing_gap=2)
+        image = image.resize(previews.fitted(image.size, width_px), Image.Resampling.BILINEAR, reducing_gap=2)
     image.info = {}  # from which Pillow would copy a comment
     file = io.BytesIO()
     image.save(file, "JPEG", quality=_PREVIEW_QUALITY if width_px else _QUALITY, icc_profile=profile)
     return file.getvalue()
-
-
-def fitted(size_px: tuple[int, int], width_px: int | None) -> tuple[int, int]:
-    """The size of a preview, which is never enlarged."""
-    if width_px is None or width_px >= size_px[0]:
-        return size_px
-    return width_px, max(round(size_px[1] * width_px / size_px[0]), 1)
 
 
 def _eight_bits(image: Image.Image) -> Image.Image:

@@ -75,7 +75,7 @@ def pictures(
     if _fingerprint(footage.path) != footage.fingerprint:
         raise ChangedError
     full_px = previews.turned_size(footage.size_px, footage.orientation)
-    size_px = previews.turned_size(jpegs.fitted(footage.size_px, width_px), footage.orientation)
+    size_px = previews.turned_size(previews.fitted(footage.size_px, width_px), footage.orientation)
     results: dict[int, Future[bytes]] = {}
     waiting: deque[Future[bytes]] = deque()
 

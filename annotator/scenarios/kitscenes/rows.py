@@ -2,11 +2,11 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, StrictBytes, StrictStr, ValidationError, create_model
+from pydantic import BaseModel, Field, StrictStr, ValidationError, create_model
 
 from annotator.driving.kinematics import FUTURE_POINTS, PAST_POINTS, as_points
 from annotator.scenarios import previews
-from annotator.scenarios.incoming import Incoming
+from annotator.scenarios.incoming import Extras, File, Incoming, Text
 from annotator.scenarios.kitscenes.origins import Origin
 from exporters import kitscenes
 from exporters.rows import Reason, Trace
@@ -16,12 +16,6 @@ from store.vocabulary import Camera, Category, ScenarioType, Split
 
 MAX_FRAMES = 64  # of one camera; 21 is usual
 _RAW_SIZE_PX = (3200, 2200)
-
-Text = Annotated[StrictStr, Field(max_length=100_000, pattern=r"^[^\x00]*$")]  # PostgreSQL refuses NUL
-
-
-class _Image(BaseModel):
-    bytes: StrictBytes
 
 
 class _Scalars(BaseModel):
@@ -34,12 +28,12 @@ class _Scalars(BaseModel):
 
 
 _FRAME_FIELDS: dict[str, Any] = dict.fromkeys(
-    kitscenes.FRAME_COLUMNS.values(), Annotated[list[_Image], Field(max_length=MAX_FRAMES)] | None
+    kitscenes.FRAME_COLUMNS.values(), Annotated[list[File], Field(max_length=MAX_FRAMES)] | None
 )
 _Row = create_model("_Row", __base__=_Scalars, **_FRAME_FIELDS)
 
 
-def parse(values: dict[str, Any], split: Split | None, origin: Origin) -> Incoming:
+def parse(values: dict[str, Any], split: Split | None, origin: Origin, extras: Extras) -> Incoming:
     try:
         row = _Row.model_validate(values)
     except ValidationError as error:
@@ -54,6 +48,10 @@ def parse(values: dict[str, Any], split: Split | None, origin: Origin) -> Incomi
     traces = {
         language: _trace(reasoning.get(field) or {}) for language, field in kitscenes.LANGUAGE_FIELDS.items()
     }
+    if extras.traces:  # they tell which of these have an author, and hold an imported one that gave way
+        traces = {language: {} for language in traces}
+        for one in (one for one in extras.traces if one.author is None):
+            traces[one.language][one.number] = Reason(one.action_phrase, one.text)
     frames = {
         camera: [image.bytes for image in getattr(row, column) or []]
         for camera, column in kitscenes.FRAME_COLUMNS.items()
@@ -71,6 +69,7 @@ def parse(values: dict[str, Any], split: Split | None, origin: Origin) -> Incomi
         past_frames=frames,
         references={category: points for category, points in futures.items() if points},
         traces={language: trace for language, trace in traces.items() if trace},
+        extras=extras,
     )
 
 

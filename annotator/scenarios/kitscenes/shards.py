@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from exporters import kitscenes
+from exporters import configs, kitscenes
 from store.errors import LongtailError
 from store.vocabulary import Split
 
@@ -20,8 +20,9 @@ _READ_BUFFER_BYTES = 1 << 20
 
 
 def files_in(folder: Path) -> list[Path]:
-    """Leaves out hidden ones, such as a download's cache."""
+    """Leaves out hidden ones, such as a download's cache, and the other configs of our releases."""
     found = (path for path in folder.rglob("*") if path.suffix.lower() == ".parquet" and path.is_file())
+    found = (path for path in found if path.parent == folder or path.parent.name not in configs.FIELDS)
     return sorted(p for p in found if not any(part.startswith(".") for part in p.relative_to(folder).parts))
 
 

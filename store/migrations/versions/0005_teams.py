@@ -1,4 +1,4 @@
-"""Accounts and their tokens, reviews, claims on tasks, the counts of traces, and bulletins."""
+"""Accounts and their tokens, reviews, claims on tasks, the counts of traces, releases and bulletins."""
 
 import secrets
 
@@ -66,6 +66,12 @@ def upgrade() -> None:
     op.create_index("ix_claim_person", "claim", ["person_id", "work", "kind", "scenario_id"])
     op.create_index("ix_claim_expires_at", "claim", ["expires_at"])
     op.create_index("ix_claim_desk", "claim", ["desk"])
+    op.create_table(
+        "release",
+        sa.Column("edition", sa.String(), nullable=False),
+        sa.Column("manifest", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("edition", name="pk_release"),
+    )
     op.create_table(
         "bulletin",
         sa.Column("topic", sa.String(), nullable=False),

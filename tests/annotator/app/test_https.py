@@ -56,6 +56,7 @@ def work_over(url, project, certificate_file):
     headers = {"Cookie": f"{cookie.name}={cookie.value}"}
     with connect(f"wss{url[5:]}/_stcore/stream", ssl=trust, origin=url, additional_headers=headers) as socket:
         assert socket.ping().wait(10)
+    client.close()  # or the server would wait for its goodbye
 
 
 def test_on_every_address_it_serves_https_with_a_certificate_that_it_keeps(project):

@@ -9,7 +9,7 @@ from websockets.sync.client import connect
 
 from annotator.project import Project
 from store import workers
-from tests.support.running import eventually, longtail, server, serving
+from tests.support.running import LONGTAIL, eventually, longtail, server, serving
 from tests.support.samples import CHECKOUT, import_rows, row
 
 SHEET = {"author": "expert", "scenario_id": "0000001", "language": "en"}
@@ -86,7 +86,12 @@ def test_other_addresses_are_refused_before_listening(project):
 
 def test_a_taken_port_is_named(url, project):
     port = url.rpartition(":")[2]
-    assert port in longtail("--project", project.folder, "serve", "--port", port, succeeds=False).stderr
+    assert (
+        port
+        in longtail(
+            "--project", project.folder, "serve", "--port", port, program=LONGTAIL, succeeds=False
+        ).stderr
+    )
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])

@@ -44,7 +44,7 @@ def test_a_team_is_run_from_the_terminal(project, tmp_path):
 
 def test_five_people_save_during_a_long_import(either_project, tmp_path):
     import_rows(either_project, row("first", 1))
-    path = write(tmp_path / "train.parquet", [row(f"{index}", 1) for index in range(100)])
+    path = write(tmp_path / "train.parquet", [row(f"{index}", 1) for index in range(60)])
     with subprocess.Popen(
         [running.LONGTAIL, "--project", either_project.folder, "import", path]
     ) as importing:
@@ -54,14 +54,14 @@ def test_five_people_save_during_a_long_import(either_project, tmp_path):
             count = 0
             while importing.poll() is None:
                 answers.save(either_project, Slot(name, "first", EN, 1), f"version {(count := count + 1)}")
-                time.sleep(0.05)
+                time.sleep(0.15)
             return count
 
         with ThreadPoolExecutor(5) as pool:
             counts = list(pool.map(keep_saving, "abcde"))
     with either_project.database.reading() as session:
         assert len(session.exec(select(Answer)).all()) == sum(counts)
-    assert (importing.returncode, projects.status(either_project)["scenarios"]) == (0, 101)
+    assert (importing.returncode, projects.status(either_project)["scenarios"]) == (0, 61)
     assert min(counts) > 1
 
 

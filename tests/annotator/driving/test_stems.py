@@ -57,5 +57,5 @@ def test_other_words_are_kept_as_they_were_said(action, spoken):
 @pytest.mark.parametrize("language", Language)
 @pytest.mark.parametrize("action", Action)
 def test_every_lead_alone_leaves_no_reason(language, action):
-    lead = questions.question(2 if action in SPEED_ACTIONS else 3, "", action, language).lead
+    lead = questions.question(2 if action in SPEED_ACTIONS else 3, "", action, language).lead.strip("(（） )")
     assert stems.reason(f"{lead}.", action, language) == ""

@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from annotator.work import actions, answers, asking, projects, releases, reviews, takes, tasks
+from annotator.work import actions, answers, asking, projects, reviews, takes, tasks
 from annotator.work.asking import Slot
 from store.errors import LongtailError
 from store.vocabulary import Action, Language, Work
-from tests.support.samples import TRACE, import_rows, row
+from tests.support.samples import TRACE, import_rows, released_texts, row
 from tests.support.takes import card_of
 
 EN, ES = Language.ENGLISH, Language.SPANISH
@@ -26,7 +26,7 @@ def action(project, language=ES):
 
 
 def released(project):
-    return {language: trace[2].text for language, trace in releases.contents(project).rows[0].traces.items()}
+    return {language: text for (language, number), text in released_texts(project).items() if number == 2}
 
 
 def decide(project, *, accept):

@@ -142,7 +142,8 @@ def files_with(project, voice):
     if not project.database.is_sqlite:
         project.database.run_alone("CHECKPOINT")
         (data,) = project.database.run_alone(
-            "SELECT current_setting('data_directory') || '/base/' || oid FROM pg_database WHERE datname = current_database()"
+            "SELECT current_setting('data_directory') || '/base/' || oid FROM pg_database "
+            "WHERE datname = current_database()"
         )
         folders.append(project.folder / data)
     pieces = [voice[start : start + 32] for start in range(0, len(voice), 1000)]

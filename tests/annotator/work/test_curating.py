@@ -4,7 +4,7 @@ import pytest
 from sqlmodel import select
 
 from annotator import api
-from annotator.work import answers, asking, catalogue, curating, cutting, findings, releases, tasks
+from annotator.work import answers, asking, catalogue, curating, cutting, editions, findings, tasks
 from annotator.work.asking import Slot
 from annotator.work.catalogue import Filter
 from annotator.work.curating import Changes
@@ -12,7 +12,7 @@ from store.errors import LongtailError
 from store.tables import ScenarioEdit
 from store.vocabulary import Action, Language, ScenarioState, ScenarioType, Split, Work
 from tests.support.driven import add_drive
-from tests.support.samples import MISSING, TRACE, drive, import_rows, row
+from tests.support.samples import MISSING, TRACE, drive, import_rows, row, rows_of, summary_of
 from tests.support.takes import card_of
 
 EN, ES, ZH = Language
@@ -68,7 +68,7 @@ def test_the_list_is_filtered_by_split_type_action_state_and_text(desk):
 
 def test_a_new_instruction_makes_answers_stale_until_it_is_undone(desk):
     assert edit(desk, "1", instruction=" turn  left ").newly_stale == 5
-    assert releases.contents(desk).rows[0].traces == {}
+    assert rows_of(desk)[0].traces == {}
     assert edit(desk, "1", instruction="drive straight on").newly_stale == -5
     with desk.database.reading() as session:
         first = session.exec(select(ScenarioEdit).order_by(ScenarioEdit.id)).first()
@@ -104,14 +104,14 @@ def test_an_excluded_scenario_is_not_offered_released_scored_or_checked(desk):
         ["3"],
         [],
     )
-    contents = releases.contents(desk)
-    assert ([row.scenario_id for row in contents.rows], contents.summary.left_out) == (
+    summary = summary_of(desk)
+    assert ([row.scenario_id for row in rows_of(desk)], summary.left_out) == (
         ["3"],
-        {releases.EXCLUDED: 2},
+        {editions.EXCLUDED: 2},
     )
-    assert contents.summary.splits[Split.TRAIN].references == 0
+    assert summary.splits[Split.TRAIN].references == 0
     edit(desk, "1", exclusion="")
-    assert releases.contents(desk).rows[0].traces[EN][1].text == TRACE["situational_awareness"]
+    assert rows_of(desk)[0].traces[EN][1].text == TRACE["situational_awareness"]
     assert api.score(desk.folder, [{"scenario_id": "1", "future_trajectory": drive()[1]}])["count"] == 1
 
 

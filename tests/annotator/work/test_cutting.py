@@ -7,14 +7,24 @@ import pytest
 from PIL import Image
 
 from annotator.driving.cameras import Lens
-from annotator.work import answers, asking, cutting, drive_intake, drives, playback, recutting, releases
+from annotator.work import (
+    answers,
+    asking,
+    cutting,
+    drive_intake,
+    drives,
+    editions,
+    playback,
+    recutting,
+    releases,
+)
 from annotator.work.asking import Slot
 from store.errors import LongtailError
 from store.vocabulary import Camera, Language, Split
 from tests.support import filmed
 from tests.support.driven import add_drive, frames_of, write_poses
 from tests.support.footage import numbered, shown_number, shown_time_s, write_folder, write_video
-from tests.support.samples import released_rows
+from tests.support.samples import released_rows, released_texts, rows_of, summary_of
 
 STEPS_S = np.arange(-20, 26) / 5
 EPOCH_S = 1_630_597_330
@@ -123,14 +133,14 @@ def test_overlapping_cuts_share_a_split_even_if_the_recording_is_added_twice(eit
     for at_s, name, split in [(14, "drive", Split.TEST), (14, "again", Split.TRAIN), (18, "drive", None)]:
         with pytest.raises(LongtailError, match=r"overlaps scenario 100000. in val.*must share a split"):
             cut(either_project, at_s, name, split=split)
-    assert releases.summarise(either_project).scenario_ids == {"1000001", "1000002", "1000003"}
+    assert set(summary_of(either_project).split_of) == {"1000001", "1000002", "1000003"}
 
 
 def test_a_withheld_future_is_not_released_as_another_cuts_past(project):
     add_drive(project)
     first, _, apart = (cut(project, at_s, split=Split.TEST) for at_s in (10, 15, 20))
-    summary = releases.summarise(project)
-    assert (summary.scenario_ids, summary.left_out[releases.REVEALING]) == ({first, apart}, 1)
+    summary = summary_of(project)
+    assert (set(summary.split_of), summary.left_out[editions.REVEALING]) == ({first, apart}, 1)
 
 
 def test_a_release_has_the_shown_past_and_no_place_time_or_name(project, tmp_path, load_dataset):
@@ -192,7 +202,7 @@ def test_a_rig_file_is_scaled_to_the_frames_or_refused(project, tmp_path, change
     add_drive(project, rig=tmp_path / "rig.json")
     cut(project, 10)
     scaled = front | {"K": [[80, 0, 80], [0, 80, 48], [0, 0, 1]], "image_size": [160, 96]}
-    assert releases.contents(project).rows[0].rig == {"cameras": {"front": scaled}}
+    assert rows_of(project)[0].rig == {"cameras": {"front": scaled}}
 
 
 def test_new_offsets_move_only_the_cuts_without_work(either_project):
@@ -244,7 +254,7 @@ def test_anonymised_frames_replace_the_old_ones_everywhere_and_answers_stay(eith
     ]
     assert not drives.describe(project, "drive")["is_cleared"]
     assert not old & {path.read_bytes() for path in project.folder.glob("frames/*/*")}
-    assert releases.contents(project).rows[0].traces[Language.ENGLISH][1].text == "a face"
+    assert released_texts(project)["en", 1] == "a face"
 
 
 def test_a_cut_that_races_a_replacement_does_not_store_the_old_frames(project, tmp_path, monkeypatch):
@@ -258,7 +268,7 @@ def test_a_cut_that_races_a_replacement_does_not_store_the_old_frames(project, t
     monkeypatch.setattr(cutting, "store_frames", replace_meanwhile)
     with pytest.raises(LongtailError, match="changed meanwhile"):
         cut(project, 10)
-    assert releases.summarise(project).scenario_ids == set()
+    assert set(summary_of(project).split_of) == set()
     assert list(project.folder.glob("frames/*/*")) == []
 
 

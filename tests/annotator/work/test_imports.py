@@ -7,14 +7,25 @@ import pytest
 from sqlmodel import select
 
 from annotator.project import Project
-from annotator.work import answers, asking, imports, playback, projects, references, releases, tasks
+from annotator.work import answers, asking, imports, playback, projects, references, tasks
 from annotator.work.asking import Slot
 from store import disk, scenarios
 from store.errors import LongtailError
 from store.tables import Scenario
 from store.vocabulary import Category, Language, Work
 from tests.support import samples
-from tests.support.samples import MISSING, NO_TRACE, TRACE, drive, images, import_rows, jpeg, row, write
+from tests.support.samples import (
+    MISSING,
+    NO_TRACE,
+    TRACE,
+    drive,
+    images,
+    import_rows,
+    jpeg,
+    row,
+    rows_of,
+    write,
+)
 
 EN = Language.ENGLISH
 
@@ -25,7 +36,7 @@ def stored(project):
 
 
 def released(project, scenario_id="0000001"):
-    return next(found for found in releases.contents(project).rows if found.scenario_id == scenario_id)
+    return next(found for found in rows_of(project) if found.scenario_id == scenario_id)
 
 
 def action_codes(project):

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from annotator.work import answers, releases, reviews, sheets, skips, takes, tasks
+from annotator.work import answers, editions, reviews, sheets, skips, takes, tasks
 from annotator.work.asking import Slot
 from store.errors import LongtailError
 from store.vocabulary import Doubt, Language, SkipReason, Work
-from tests.support.samples import import_rows, row
+from tests.support.samples import import_rows, released_texts, row, summary_of
 from tests.support.takes import card_of, spoken, stored_takes
 
 EN = Language.ENGLISH
@@ -22,7 +22,7 @@ def desk(either_project):
 
 
 def released(project):
-    return {n: reason.text for n, reason in releases.contents(project).rows[0].traces.get(EN, {}).items()}
+    return {number: text for (_, number), text in released_texts(project).items()}
 
 
 def to_check(project):
@@ -60,7 +60,7 @@ def test_the_stem_alone_is_flagged(desk):
 def test_a_doubtful_transcript_is_released_only_when_someone_has_settled_it(desk, settle):
     spoken(desk, FIRST, "a red cat", Doubt.UNSURE)
     assert (card_of(desk, FIRST)["state"], released(desk), to_check(desk)) == ("doubtful", {}, [1])
-    assert releases.summarise(desk).left_out == {releases.UNCONFIRMED: 1}
+    assert summary_of(desk).left_out == {editions.UNCONFIRMED: 1}
     settle(desk, FIRST)
     assert (card_of(desk, FIRST)["state"], released(desk), to_check(desk)) == ("saved", {1: "a red cat"}, [])
 

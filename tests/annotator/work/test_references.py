@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from annotator.work import boards, drawing, projects, references, releases, tasks
+from annotator.work import boards, drawing, projects, references, tasks
 from annotator.work.drawing import Sketch
 from store.errors import LongtailError
 from store.vocabulary import Category, Work
-from tests.support.samples import MISSING, drive, import_rows, row
+from tests.support.samples import MISSING, drive, import_rows, row, rows_of
 
 SLOW, FAST = drive(8)[1], drive(12)[1]
 DRAWN = {"control_points": [(30, 1), (60, 5)], "category": "crash"}
@@ -96,7 +96,7 @@ def test_a_deleted_reference_stays_in_the_history_and_no_import_brings_it_back(d
         assert references.delete(desk, "annotator", "1", Category.CRASH, seen_id)
     import_rows(desk, row("1", crash=SLOW))
     assert history(desk) == [("deleted", "annotator", False), ("imported", None, False)]
-    assert Category.CRASH not in releases.contents(desk).rows[0].references
+    assert Category.CRASH not in rows_of(desk)[0].references
     save(desk, drawing.reopen(desk, "1", seen_id))
     assert waypoints(desk, "crash") == SLOW
 

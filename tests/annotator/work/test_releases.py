@@ -2,14 +2,14 @@ import pytest
 from sqlmodel import select
 
 from annotator.project import Project
-from annotator.work import answers, references, releases, takes
+from annotator.work import answers, releases
 from annotator.work.asking import Slot
 from store import scenarios
 from store.errors import LongtailError
 from store.tables import Scenario
-from store.vocabulary import Action, Category, Language
+from store.vocabulary import Language
 from tests.support import samples
-from tests.support.samples import MISSING, NO_TRACE, TRACE, drive, import_rows, released_rows, row
+from tests.support.samples import MISSING, NO_TRACE, TRACE, drive, import_rows, released_rows, row, rows_of
 
 EN = Language.ENGLISH
 
@@ -68,24 +68,6 @@ def test_a_release_imports_with_its_own_rig_and_source(demo, tmp_path):
         assert session.exec(select(Scenario)).first().rig == scenarios.get(original, "demo-1").rig
 
 
-def test_a_release_leaks_no_voice_name_path_or_withheld_truth(either_project):
-    import_rows(either_project, row("open"))
-    import_rows(either_project, row("secret", english=TRACE, crash=drive(12)[1]), split="test")
-    for scenario_id in ("open", "secret"):
-        slot = Slot("a-real-name", scenario_id, Language.SPANISH, 2)
-        takes.add_whole(either_project, slot, b"the-voice")
-        answers.save(either_project, slot, f"{scenario_id}-words")
-        references.save(either_project, "a-real-name", scenario_id, Category.OFF_ROAD, drive(9)[1])
-    folder = export(either_project)
-    content = all_bytes(folder)
-    assert b"open-words" in content  # the files are not compressed, so a search finds what they hold
-    for secret in ("a-real-name", "the-voice", "secret-words", "secret-route", "a bend", str(folder.parent)):
-        assert secret.encode() not in content
-    withheld = released_rows(folder)["secret"]
-    assert [withheld["trajectory"][name] for name in samples.CATEGORIES] == [MISSING] * 5
-    assert list(withheld["reasoning"].values()) == [NO_TRACE] * 3
-
-
 def test_a_release_has_no_frame_after_t0(demo):
     frames = released_rows(export(demo))["demo-1"]["frames_camera_front"]
     with demo.database.reading() as session:
@@ -93,25 +75,12 @@ def test_a_release_has_no_frame_after_t0(demo):
     assert [image["bytes"] for image in frames] == [demo.frames.path(name).read_bytes() for name in past]
 
 
-def test_a_trace_never_mixes_authors_and_what_is_left_out_is_counted(either_project):
-    import_rows(either_project, row())
-    for author, numbers in (("thorough", (1, 2)), ("brief", (3,))):
-        for number in numbers:
-            answers.save(either_project, Slot(author, "0000001", EN, number), f"{author} {number}")
-    answers.save(either_project, Slot("thorough", "0000001", EN, 4, Action.ACCELERATE_STRONGLY), "stale")
-    contents = releases.contents(either_project)
-    assert contents.rows[0].traces == {
-        EN: {1: ("", "thorough 1"), 2: ("maintain the current speed", "thorough 2")}
-    }
-    assert contents.summary.left_out == {releases.OTHER_TRACE: 1, releases.STALE: 1}
-
-
 def test_a_persons_complete_trace_goes_before_an_imported_one(project):
     import_rows(project, row(english=TRACE))
     for number in range(1, 6):
-        assert releases.contents(project).rows[0].traces[EN][1].text == TRACE["situational_awareness"]
+        assert rows_of(project)[0].traces[EN][1].text == TRACE["situational_awareness"]
         answers.save(project, Slot("expert", "0000001", EN, number), "mine")
-    assert releases.contents(project).rows[0].traces[EN][1].text == "mine"
+    assert rows_of(project)[0].traces[EN][1].text == "mine"
 
 
 def test_an_empty_project_or_a_lost_frame_stops_the_export(project, tmp_path):

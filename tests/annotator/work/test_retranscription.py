@@ -27,6 +27,6 @@ def test_a_better_model_replaces_only_what_no_person_has_touched(either_project,
     assert "green" in first
     assert others == ["corrected", "the night is keen", "typed before a silent redo", "heard before"]
     assert stored_takes(project)[0].earlier_transcripts == [
-        {"transcript": "the night is keen", "model": "earlier model"}
+        {"transcript": "the night is keen", "model": "earlier/model"}
     ]
     assert run() == {"done_before": 1, "without_text": 1}

@@ -10,10 +10,10 @@ from annotator.work import (
     curating,
     dockets,
     drawing,
+    editions,
     findings,
     histories,
     references,
-    releases,
     retranscription,
     reviews,
     skips,
@@ -23,7 +23,7 @@ from annotator.work import (
 from annotator.work.asking import Slot
 from store.errors import Forbidden, LongtailError
 from store.vocabulary import Action, Category, Doubt, Language, Role, SkipReason, Work
-from tests.support.samples import drive, import_rows, row
+from tests.support.samples import drive, import_rows, row, rows_of, summary_of
 from tests.support.takes import card_of, spoken
 from tests.support.team import EN, add_team, answer_all, answer_id, entry_id
 
@@ -90,7 +90,7 @@ def test_what_is_sent_back_is_not_released_until_its_author_has_dealt_with_it(te
     reviews.decide(team, "reviewer", [entry_id(team, SLOT)], accept=False, note="Too vague")
     card = card_of(team, SLOT)
     assert (card["state"], card["answer"]["note"]) == ("sent_back", "Too vague")
-    assert releases.summarise(team).left_out[releases.SENT_BACK] == 1
+    assert summary_of(team).left_out[editions.SENT_BACK] == 1
     assert ("1", "sent_back", "Answer 2 in en, by expert: Too vague") in findings.check(team)
     skips.skip(team, SLOT, SkipReason.CANNOT_TELL)
     assert card_of(team, SLOT)["state"] == "skipped"
@@ -139,7 +139,7 @@ def test_a_reference_goes_back_to_its_author_and_is_corrected_into_another_categ
     ((crash_id,),) = entries(team, "id")[1:]
     reviews.decide(team, "reviewer", [f"reference-{crash_id}"], accept=False, note="It hits nothing")
     assert [one["note"] for one in boards.board(team, "annotator", "1")["sent_back"]] == ["It hits nothing"]
-    assert Category.CRASH not in releases.contents(team).rows[0].references
+    assert Category.CRASH not in rows_of(team)[0].references
     assert [tasks.Tasks(team, name, Work.REFERENCES).next_after(None) for name in ("new", "annotator")] == [
         None,
         "1",
@@ -150,7 +150,7 @@ def test_a_reference_goes_back_to_its_author_and_is_corrected_into_another_categ
     assert entries(team, "category", "author", "editor", "verdict")[1:] == [
         ("off_road", "annotator", "reviewer", "accepted")
     ]
-    assert releases.contents(team).rows[0].references[Category.OFF_ROAD] == drive(12)[1]
+    assert rows_of(team)[0].references[Category.OFF_ROAD] == drive(12)[1]
 
 
 VERBS = {

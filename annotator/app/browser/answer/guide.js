@@ -8,7 +8,7 @@ export function guide(language, microphone, signal) {
   const seen = `longtail_guide_${language}`;
   const microphones = picker(microphone, signal);
   const steps = ["watch", "speak", "explain"].map((step) => element("li", {}, words(`guide.${step}`)));
-  const lead = element("span.lead", {}, words("trace.lead", { lead: words("guide.example_lead") }));
+  const lead = element("span.lead", {}, words("guide.example_lead"));
   const example = element(
     "blockquote",
     {},

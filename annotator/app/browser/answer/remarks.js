@@ -20,7 +20,7 @@ export function statusOf({ state }, isTranscribing) {
 
 /** The answer as a release has it, the action in front. */
 export function traceLine({ question: { lead }, editor }) {
-  return [...(lead ? [element("span.lead", {}, words("trace.lead", { lead }))] : []), editor.field.value];
+  return [...(lead ? [element("span.lead", {}, lead)] : []), editor.field.value];
 }
 
 export function skipReason({ reason, note }) {

@@ -1,6 +1,6 @@
 """Import and export of full-size scenarios, beside the `datasets` library and a plain copy.
 
-python -m benchmarks.transfer [SCENARIOS]
+python -m benchmarks.transfer [SCENARIOS]; the slow comparison of imports is made only up to 16.
 """
 
 import os
@@ -37,8 +37,11 @@ def main(count: str = "16") -> None:
         longtail = (LONGTAIL, "--project", folder / "project")
 
         ours = run(*longtail, "import", source)
-        theirs = run(sys.executable, "-c", _LOAD + _MAKE_PREVIEWS, source, folder / "cache")
-        print(f"import: {ours}; load_dataset and Pillow: {theirs}; {theirs.seconds / ours.seconds:.1f}×")
+        print(f"import: {ours}")
+        is_compared = int(count) <= 16
+        theirs = run(sys.executable, "-c", _LOAD + _MAKE_PREVIEWS * is_compared, source, folder / "cache")
+        if is_compared:
+            print(f"load_dataset and Pillow: {theirs}; {theirs.seconds / ours.seconds:.1f}×")
         print(f"import again: {run(*longtail, 'import', source)}")
 
         target = folder / "target"
@@ -54,6 +57,19 @@ def main(count: str = "16") -> None:
             shutil.rmtree(target)
         for writer, runs in costs.items():
             print(f"{writer}, median of 5: {statistics.median_low(runs)}")
+
+        export = writers["export"]
+        run(*export)
+        sizes_mb = [path.stat().st_size / 1e6 for path in target.glob("release/data/*")]
+        print(f"{len(sizes_mb)} shards of {min(sizes_mb):.0f} to {max(sizes_mb):.0f} MB")
+        run(*longtail, "reference", "0000001", "crash", _waypoints(folder))
+        print(f"export after one change: {run(*export)}")
+        print(f"export 876 pixels wide: {run(*export, '--width', 876)}")
+
+
+def _waypoints(folder: Path) -> Path:
+    (path := folder / "waypoints.json").write_text(str([[2 * step, 0] for step in range(1, 26)]))
+    return path
 
 
 if __name__ == "__main__":

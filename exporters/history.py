@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pydantic_core import to_json
 
 from exporters import configs
-from exporters.manifest import Entry, Manifest
+from exporters.manifest import Entry, Manifest, Rig
 from exporters.markdown import as_text
 from exporters.rows import Row
 
@@ -21,7 +21,7 @@ def fingerprint(row: Row, width_px: int | None) -> str:
     aspects = (
         [row.split, row.instruction, row.types],
         [row.frames, width_px],
-        [row.rig, row.source],
+        [Rig(**row.rig), sorted(row.source.items())],
         [row.past, row.records.get(configs.REFERENCES)],
         row.records.get(configs.TRACES),
         list(row.takes),

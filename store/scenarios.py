@@ -132,7 +132,7 @@ def clips(session: Session, scenario_id: str) -> dict[Camera, Clip]:
 
 def actions(session: Session, scenario_id: str) -> dict[int, Action]:
     """By question number; empty where the future is withheld."""
-    return dict(session.connection().execute(_ACTIONS, {"scenario": scenario_id}).all())
+    return dict(session.exec(_ACTIONS, params={"scenario": scenario_id}).all())
 
 
 def imported_actions(session: Session) -> Sequence[tuple[str, int, Action]]:

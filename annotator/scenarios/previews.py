@@ -78,7 +78,7 @@ def fitted(size_px: tuple[int, int], width_px: int | None) -> tuple[int, int]:
     """The size of a smaller copy, which is never enlarged."""
     if width_px is None or width_px >= size_px[0]:
         return size_px
-    return width_px, max(round(size_px[1] * width_px / size_px[0]), 1)
+    return width_px, max((size_px[1] * width_px + size_px[0] // 2) // size_px[0], 1)
 
 
 def render(frame: bytes, width_px: int) -> bytes | None:

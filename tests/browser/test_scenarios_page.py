@@ -10,7 +10,7 @@ from tests.support.browsing import MARKUP, expect_state, type_answer, visit
 from tests.support.driven import add_drive, frames_of, write_poses
 from tests.support.footage import shown_number, write_folder, write_video
 from tests.support.running import eventually, serving
-from tests.support.samples import released_rows, rows_of, shared
+from tests.support.samples import released_rows, released_texts, rows_of, shared
 
 
 def entries(project):
@@ -73,10 +73,7 @@ def test_a_drive_goes_from_an_empty_project_to_a_release(project, open_browser, 
 
     releases.export(project, tmp_path / "release")
     (row,) = released_rows(tmp_path / "release").values()
-    assert (row["driving_instruction"], row["reasoning"]["english"]["situational_awareness"]) == (
-        instruction,
-        "A junction.",
-    )
+    assert (row["driving_instruction"], released_texts(project)) == (instruction, {("en", 1): "A junction."})
     assert [len(row["frames_camera_front"]), len(row["trajectory"][Category.NEGLECT_INSTRUCTION])] == [21, 25]
     assert rows_of(project)[0].rig["height_m"] == 1.65
 

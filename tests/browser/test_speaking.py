@@ -4,7 +4,6 @@ import re
 
 from playwright.sync_api import expect
 
-from annotator.work import releases
 from annotator.work.asking import Slot
 from annotator.work.projects import default_author
 from store.vocabulary import Doubt, Language
@@ -17,7 +16,7 @@ from tests.support.browsing import (
     start_take_at_first_sound,
     visit,
 )
-from tests.support.samples import released_rows, silence, speak, wav
+from tests.support.samples import released_texts, silence, speak, wav
 from tests.support.takes import spoken, stored_takes
 
 ANSWERS = [
@@ -81,7 +80,7 @@ def test_a_false_start_and_a_finished_take_are_redone_and_can_be_listened_to(url
     assert [take.state for take in stored_takes(served)] == ["discarded", "transcribed", "transcribed"]
 
 
-def test_doubtful_and_silent_takes_of_earlier_scenarios_are_brought_back(url, served, open_browser, tmp_path):
+def test_doubtful_and_silent_takes_of_earlier_scenarios_are_brought_back(url, served, open_browser):
     slots = [Slot(default_author(), "1", Language.ENGLISH, number) for number in (1, 2)]
     spoken(served, slots[1], "")
     spoken(served, slots[0], "It is a green light.", Doubt.OTHER_LANGUAGE)
@@ -95,9 +94,7 @@ def test_doubtful_and_silent_takes_of_earlier_scenarios_are_brought_back(url, se
     expect_open(page, "1", 2)
     expect(card(page, 2).locator(".status")).to_have_text("Nothing heard")
     expect(page.locator(".check")).to_be_hidden()
-    releases.export(served, tmp_path / "release")
-    english = released_rows(tmp_path / "release")["1"]["reasoning"]["english"]
-    assert english["situational_awareness"] == "It is a green light."
+    assert released_texts(served) == {("en", 1): "It is a green light."}
 
 
 def test_a_dead_microphone_is_noticed_during_the_first_take(url, open_browser):

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from functools import partial
 
+import pyarrow.parquet as pq
 import pytest
 
 from annotator.cli.main import app
@@ -52,14 +53,15 @@ def test_the_whole_job_from_the_terminal(tmp_path):
     }
     heard = longtail("answer", "0000001", 1, "--language", "en", "--audio", "take.wav").stdout.strip()
     assert "green" in heard
-    longtail("answer", "0000001", 3, "--language", "ES", "--text", "para seguir el carril", "--as", "expert")
+    for number in range(1, 6):
+        longtail("answer", "0000001", number, "--language", "ES", "--text", "por el carril", "--as", "expert")
     assert "MMS 0" in longtail("reference", "0000001", "crash", "crash.json").stdout
     status = as_json(longtail("status", "--json"))
-    assert status == {"scenarios": 1, "answers": 2, "references": 2, "takes_waiting": 0}
-    assert "1 scenario, 2 answers, 2 references" in longtail("export", "release").stdout
+    assert status == {"scenarios": 1, "answers": 6, "references": 2, "takes_waiting": 0}
+    assert "1 scenario, 5 answers, 2 references" in longtail("export", "release").stdout
 
     released = released_rows(tmp_path / "release")["0000001"]
-    assert released["reasoning"]["english"]["situational_awareness"] == heard
+    assert heard in pq.read_table(next(tmp_path.glob("release/traces/*")))["text"].to_pylist()
     assert released["reasoning"]["spanish"]["steering_first_3s"] == "seguir recto"
     assert released["trajectory"]["crash"] == drive(14)[1]
 

@@ -83,10 +83,10 @@ def test_a_take_in_another_language_waits_for_confirmation(longtail, tmp_path):
     stored = longtail("answer", "0000001", 1, "--language", "zh", "--audio", "take.wav", "--json")
     assert json.loads(stored.stdout)["doubt"] == "other_language"
     assert "longtail review --accept answer-1" in stored.stderr
-    assert "0 answers" in longtail("export", "release").stdout
+    assert "nobody has confirmed: 1" in longtail("export", "release").stdout
     assert "answer-1  0000001, question 1, zh" in longtail("review").stdout
     assert "Nothing waits" in longtail("review", "--accept", "answer-1").stdout
-    assert "1 answer," in longtail("export", "release").stdout
+    assert "nobody has confirmed" not in longtail("export", "release").stdout
 
 
 def test_retranscribe_uses_the_named_model(longtail, project):

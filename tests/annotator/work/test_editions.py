@@ -15,7 +15,6 @@ from annotator.speech import audio
 from annotator.work import actions, answers, editions, projects, references, releases, reviews, voices
 from annotator.work.asking import Slot
 from annotator.work.editions import Edition
-from exporters import manifest
 from store.errors import LongtailError
 from store.vocabulary import Action, Category, Doubt, Language, Split
 from tests.support.samples import (
@@ -109,13 +108,9 @@ def test_the_light_configs_hold_everyones_work(worked):
     folder = export(worked)
     traces = records(folder, "traces")
     assert (len(traces), len({record["author"] for record in traces})) == (21, 5)
+    assert all(record["question"] and (record["action"] or record["number"] == 1) for record in traces)
     first, _, steering = [record for record in traces if record["language"] == "zh"][:3]
-    assert (first["origin"], first["corrected"], first["text"], first["saw_future"]) == (
-        "spoken",
-        True,
-        "前方有车",
-        False,
-    )
+    assert (first["origin"], first["corrected"], first["text"]) == ("spoken", True, "前方有车")
     assert {
         key: steering[key] for key in ("action", "text_with_action", "corrected", "review", "in_default")
     } == {
@@ -153,7 +148,7 @@ def test_a_release_imports_with_nothing_lost_and_into_its_own_project_with_nothi
     monkeypatch.delenv("LONGTAIL_DATABASE_URL", raising=False)
     report = import_files(copy := Project.open(tmp_path / "copy", create=True), first)
     assert (report.problems, report.notes) == ([], [])
-    assert manifest.require(export(copy, name="second")).files.keys() == manifest.require(first).files.keys()
+    assert records(export(copy, name="second"), "traces") == records(first, "traces")
     assert (tmp_path / "second/SHA256SUMS").read_text() == (first / "SHA256SUMS").read_text()
 
 

@@ -196,7 +196,7 @@ def test_importing_again_restores_lost_frame_files_and_replaces_none(project):
     shutil.rmtree(project.folder / "frames")
     assert import_rows(project, row()).added == {"frames": 12}
     assert import_rows(project, row(frames_camera_front=images([jpeg("other")]))).added == {}
-    assert released(project).frame_paths("front")[0].read_bytes() == jpeg("0000001 front 0")
+    assert project.frames.path(released(project).frames["front"][0]).read_bytes() == jpeg("0000001 front 0")
 
 
 def test_importing_again_never_replaces_peoples_work(either_project):
@@ -206,7 +206,9 @@ def test_importing_again_never_replaces_peoples_work(either_project):
     disputing = TRACE | {"acceleration_first_3s": "accelerate strongly"}
     report = import_rows(either_project, row(crash=drive(12)[1], english=disputing, spanish=TRACE))
     result = released(either_project)
-    assert result.traces[EN] == {2: ("maintain the current speed", "my own reason")}
+    assert [(one["action"], one["text"]) for one in result.records["traces"] if one["language"] is EN] == [
+        ("maintain", "my own reason")
+    ]
     assert result.references[Category.CRASH] == drive(15)[1]
     assert len(result.traces[Language.SPANISH]) == 5
     assert "someone here has answered in their language: 1" in report.notes[-1]

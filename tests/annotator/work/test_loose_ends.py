@@ -109,7 +109,7 @@ def test_a_scenario_comes_back_only_while_a_question_is_left(desk):
     spoken(desk, SLOTS[4], "a red cat", Doubt.UNSURE)
     assert is_offered(desk)
     confirm(desk, SLOTS[4])
-    assert (is_offered(desk), is_offered(desk, "colleague")) == (False, True)
+    assert not is_offered(desk)
 
 
 def test_a_skipped_scenario_is_left_to_others_and_its_reason_is_listed(desk):

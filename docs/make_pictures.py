@@ -4,7 +4,6 @@ python -m docs.make_pictures; needs Chromium.
 """
 
 import json
-import shutil
 import tempfile
 from pathlib import Path
 
@@ -13,13 +12,18 @@ from playwright.sync_api import sync_playwright
 
 from annotator.project import Project
 from annotator.work import playback
+from annotator.work.asking import Slot
+from store.vocabulary import Doubt, Language
 from tests.support import samples
 from tests.support.browsing import drag, fake_microphone, launch, type_answer, visit
 from tests.support.driven import frames_of
+from tests.support.programs import require
 from tests.support.running import longtail, serving
 from tests.support.samples import rows_of
+from tests.support.takes import spoken
 
 PICTURES = Path(__file__).with_name("pictures")
+SPOKEN = "to move to the middle lane before the cones"
 ANSWERS = {
     1: "Roadworks ahead: cones are closing my lane, and a van is in the middle lane with a gap behind it.",
     2: "to drop in behind the van at a safe distance",
@@ -30,10 +34,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
         project, microphone = Path(name) / "demo", Path(name) / "microphone.wav"
         longtail("--project", project, "demo", "--no-serve")
-        microphone.write_bytes(samples.wav(samples.speak("to move to the middle lane before the cones")))
-        page = launch(
-            playwright, shutil.which("chromium"), fake_microphone(microphone), scheme="dark"
-        ).new_page()
+        microphone.write_bytes(samples.wav(samples.speak(SPOKEN)))
+        page = launch(playwright, require("chromium"), fake_microphone(microphone), scheme="dark").new_page()
         with serving(project, LOGNAME="demo") as server:
             visit(page, f"{server.url}/answer?scenario=demo-4")
             page.locator("[data-model=ready]").wait_for(state="attached", timeout=300_000)
@@ -44,6 +46,7 @@ def main() -> None:
             page.wait_for_timeout(1200)
             page.locator(".timeline canvas").click(position={"x": 372, "y": 20})
             page.screenshot(path=PICTURES / "answer.jpg", quality=88)
+            page.keyboard.press("Escape")
 
             visit(page, f"{server.url}/draw?scenario=demo-2")
             for key in "wt":
@@ -54,6 +57,19 @@ def main() -> None:
             page.keyboard.press("4")
             page.wait_for_timeout(1000)
             page.screenshot(path=PICTURES / "draw.jpg", quality=88)
+
+            spoken(
+                Project.open(project),
+                Slot("demo", "demo-4", Language.ENGLISH, 3),
+                SPOKEN,
+                Doubt.UNSURE,
+                microphone.read_bytes(),
+            )
+            for title, shown in (("Review", ".review canvas[data-frame]"), ("Progress", ".progress")):
+                page.get_by_role("link", name=title).click()
+                page.locator(shown).first.wait_for()
+                page.wait_for_timeout(1000)
+                page.screenshot(path=PICTURES / f"{title.lower()}.jpg", quality=88)
 
             page.get_by_role("link", name="Score").click()
             page.locator("input[type=file]").set_input_files(slow_predictions(project))
@@ -68,6 +84,11 @@ def main() -> None:
             page.get_by_test_id("stDataFrame").click(position={"x": 16, "y": 150})
             page.wait_for_timeout(1000)
             page.screenshot(path=PICTURES / "scenarios.jpg", quality=88)
+
+            page.get_by_role("link", name="Release").click()
+            page.get_by_text("What a check finds").wait_for()
+            page.wait_for_timeout(1000)
+            page.screenshot(path=PICTURES / "release.jpg", quality=88)
 
         with serving(synthetic_drive(project)) as server:
             visit(page, f"{server.url}/scenarios")

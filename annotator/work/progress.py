@@ -115,9 +115,7 @@ def _coverage(
 
 
 def _backlog(session: Session, figure: Callable[..., Figure]) -> Iterator[Figure]:
-    is_included = col(Trace.scenario_id).not_in(
-        sa.select(col(Scenario.id)).except_(sa.select(col(Scenario.id)).where(scenarios.IS_INCLUDED))
-    )
+    is_included = col(Trace.scenario_id).in_(sa.select(col(Scenario.id)).where(scenarios.IS_INCLUDED))
     sums = [
         sa.func.coalesce(sa.func.sum(one), 0)
         for one in (Trace.doubtful, traces.UNREVIEWED, Trace.sent_back, Trace.stale)

@@ -77,41 +77,41 @@ def for_project(project: Project) -> list[Route]:
         audio = takes.sound(project, body.take_id, body.account)
         return Response(audio, media_type="application/octet-stream", headers={"Cache-Control": "no-store"})
 
-    # These are many and short. In a queue they finish sooner than in a fight for the interpreter;
-    # a second thread is worth it only while the first waits for a database server.
-    quick = partial(route, lane=CapacityLimiter(1 if project.database.is_sqlite else 2))
+    # These are many and short, and finish sooner in a queue than in a fight for the interpreter.
+    # Each kind has its own, so that no save waits for a page that only asks.
+    saving, asking, picking = (partial(route, lane=CapacityLimiter(1)) for _ in range(3))
     return [
-        quick(
+        asking(
             "POST sheet",
             _EXPERTS,
             SheetQuery,
             lambda b: sheets.sheet(project, b.author, b.scenario_id, b.language),
         ),
-        quick("POST agenda", _EXPERTS, SheetQuery, agenda),
-        quick("POST answers", _EXPERTS, Typing, save),
-        quick(
+        picking("POST agenda", _EXPERTS, SheetQuery, agenda),
+        saving("POST answers", _EXPERTS, Typing, save),
+        saving(
             "POST answer-drafts",
             _EXPERTS,
             Typing,
             lambda b: answers.keep_draft(project, b.slot, b.text, b.seen),
         ),
-        quick(
+        saving(
             "POST confirmations",
             _EXPERTS,
             OneAnswer,
             lambda b: answers.confirm(project, b.author, b.answer_id),
         ),
-        quick("POST skips", _EXPERTS, Skipping, skip),
-        quick("POST action-changes", _EXPERTS, OneSlot, lambda b: actions.change(project, b.slot)),
-        quick("POST takes", _EXPERTS, TakeStart, lambda b: takes.begin(project, b.slot, b.take_id)),
+        saving("POST skips", _EXPERTS, Skipping, skip),
+        saving("POST action-changes", _EXPERTS, OneSlot, lambda b: actions.change(project, b.slot)),
+        saving("POST takes", _EXPERTS, TakeStart, lambda b: takes.begin(project, b.slot, b.take_id)),
         # These go by whose take it is.
         route("PUT takes/{take_id}/chunks/{sequence}", ANYONE, TakeChunk, add_chunk),
-        quick(
+        saving(
             "POST take-ends",
             ANYONE,
             TakeEnd,
             lambda b: takes.end(project, b.take_id, b.chunk_count, b.account),
         ),
-        quick("POST take-discards", ANYONE, OneTake, lambda b: takes.discard(project, b.take_id, b.account)),
+        saving("POST take-discards", ANYONE, OneTake, lambda b: takes.discard(project, b.take_id, b.account)),
         route("GET takes/{take_id}/audio", ANYONE, OneTake, sound),
     ]

@@ -36,7 +36,7 @@ def main(counts: list[int]) -> None:
             print(f"{count} scenarios")
             for title, command in commands.items():
                 print(f"  {title}: {run(LONGTAIL, '--project', project.folder, *command)}", flush=True)
-            with serving(project.folder, "--no-worker") as server, context.new_page() as page:
+            with serving(project.folder, "--no-worker"), context.new_page() as page:
                 sign_in(page, accounts.link(project, "admin"))
                 time_pages(page)
             source = synthetic.write(Path(name) / f"train-{count}.parquet", count, full_size=False)

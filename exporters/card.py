@@ -38,7 +38,7 @@ def draw_charts(contents: Contents) -> dict[str, str]:
         "Scenarios by split": {str(split): tally.scenarios for split, tally in contents.splits.items()},
         "Scenarios by type": {name[2:]: tally.scenarios for name, tally in contents.types.items()},
         "Answers by language": {
-            name: answers[language] for language, name in kitscenes.LANGUAGE_FIELDS.items()
+            name.title(): answers[language] for language, name in kitscenes.LANGUAGE_FIELDS.items()
         },
     }
     return {f"charts/{title.split()[-1]}.svg": charts.bars(title, found) for title, found in counts.items()}

@@ -14,7 +14,8 @@ from store.errors import LongtailError
 from store.tables import Scenario
 
 _BUSY_TIMEOUT_S = 30
-_RECYCLE_S = 300  # firewalls drop idle connections
+# The last connection used has the queries prepared. Firewalls drop those that idle for long.
+_POOL: dict[str, Any] = {"pool_size": 12, "pool_use_lifo": True, "pool_recycle": 1800}
 _AFFECTED = "scenarios to recount"
 
 BeforeMigrating = Callable[["Database", str | None], None]
@@ -130,11 +131,13 @@ def _note_changes(session: Session, *_: Any) -> None:
 def _engine(url: sa.URL) -> sa.Engine:
     """Its driver begins no transaction: reading() and writing() do, each of the kind that it needs."""
     if url.get_backend_name() == "sqlite":
-        engine = sa.create_engine(url, connect_args={"timeout": _BUSY_TIMEOUT_S, "isolation_level": None})
+        engine = sa.create_engine(
+            url, connect_args={"timeout": _BUSY_TIMEOUT_S, "isolation_level": None}, **_POOL
+        )
         # FULL, because "saved" must survive a power cut.
         statements = ["PRAGMA foreign_keys = ON", "PRAGMA synchronous = FULL"]
     else:
-        engine = sa.create_engine(url, connect_args={"autocommit": True}, pool_recycle=_RECYCLE_S)
+        engine = sa.create_engine(url, connect_args={"autocommit": True, "prepare_threshold": 1}, **_POOL)
         # SQLite's times are UTC without saying so. Compiling a query would take longer than running it.
         statements = ["SET TIME ZONE 'UTC'", "SET jit = off"]
 

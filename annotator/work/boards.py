@@ -14,7 +14,7 @@ from store.vocabulary import Category, ReferenceOrigin, Verdict
 
 _HOW = {
     ReferenceOrigin.DRAWN: "drawn",
-    ReferenceOrigin.PROPOSED: "accepted as proposed",
+    ReferenceOrigin.PROPOSED: "saved as proposed",
     ReferenceOrigin.FILE: "read from a file",
     ReferenceOrigin.IMPORTED: "imported",
     ReferenceOrigin.DELETION: "deleted",

@@ -40,16 +40,17 @@ class Tasks:
         with self.project.database.reading() as session:
             person = people.named(session, self.name)
             outlook, follows = self._plan(session, person, scenario_id, ahead=ahead)
-            if person and self._holds(session, person, follows):
+            held = self._fresh_leases(session, _id(person))
+            if person and follows.items() <= held.items():  # so that most looks write nothing
                 return outlook
         with self.project.database.writing() as session:
-            people.acting_as(session, self.name, self.work.role, self.work.language)
-            person = people.get(session, self.name)
+            person_id = people.acting_as(session, self.name, self.work.role, self.work.language)
+            person = person or people.get(session, self.name)
             queue = _queue(self.project, session, person, self.work)
             # The search ran without the lock, so someone may have been faster.
-            if not all(queue.needs(session, person.id, id_) for id_ in follows):
+            if not all(queue.needs(session, person_id, id_) for id_ in follows.keys() - held.keys()):
                 outlook, follows = self._plan(session, person, scenario_id, ahead=ahead)
-            claims.lease(session, person.id, self.work, self._desk, follows)
+            claims.lease(session, person_id, self.work, self._desk, follows)
         return outlook
 
     def progress(self) -> tuple[int, int]:
@@ -96,15 +97,13 @@ class Tasks:
         yield from still_open(c for c in held if open_id and (c.desk, c.follows_id) == (self._desk, open_id))
         yield queue.next_free(session, person_id, open_id)
 
-    def _holds(self, session: Session, person: Person, follows: dict[str, str | None]) -> bool:
-        """Whether the leases are there and fresh, so that most looks write nothing."""
+    def _fresh_leases(self, session: Session, person_id: int) -> dict[str, str | None]:
         fresh_until = now() + claims.LEASE / 2
-        held = {
+        return {
             claim.scenario_id: claim.follows_id
-            for claim in claims.passing(session, person.id, self.work)
+            for claim in claims.passing(session, person_id, self.work)
             if claim.kind is ClaimKind.LEASE and claim.expires_at and claim.expires_at > fresh_until
         }
-        return follows.items() <= held.items()
 
 
 def agenda(

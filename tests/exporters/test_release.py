@@ -109,7 +109,7 @@ def test_the_cards_example_runs_and_its_charts_and_checksums_hold(folder, load_d
     )
     charts = [ElementTree.parse(folder / name).getroot() for name in re.findall(r"!\[.*\]\((.*)\)", text)]
     assert [[node.text for node in chart if node.text][1:3] for chart in charts] == [
-        ["english", "5"],
+        ["English", "5"],
         ["train", "3"],
         ["intersection", "4"],
     ]

@@ -16,6 +16,7 @@ from store.errors import LongtailError
 from store.vocabulary import Language, ScenarioType, Split
 
 _WIDTHS_PX = (1752, 876, 438)
+_FINDINGS_PX = {"Scenario": 80, "Finding": 680}
 _CHECKED_AT_ONCE = 1500  # scenarios; more take seconds
 
 
@@ -97,7 +98,7 @@ def _plan(project: Project, edition: Edition) -> None:
             st.dataframe(
                 rows,
                 height=300 if found[8:] else "auto",
-                column_config={"Scenario": st.column_config.Column(width=90)},
+                column_config={name: st.column_config.Column(width=px) for name, px in _FINDINGS_PX.items()},
             )
 
 

@@ -85,7 +85,7 @@ def test_a_proposal_is_stored_only_when_accepted_and_with_its_origin(desk):
     save(desk, faster, control_points=[(60, 1)])
     assert [how for how, _, _ in history(desk)[:2]] == [
         "drawn from a proposal (faster)",
-        "accepted as proposed (faster)",
+        "saved as proposed (faster)",
     ]
     assert board(desk)["draft"] is None
 

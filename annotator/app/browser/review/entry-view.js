@@ -66,7 +66,11 @@ export function entryView(events) {
     remark.textContent = remarksOf(entry).filter(Boolean).join(" ");
     if (entry.checks) checks.render({ ...entry.checks, headline: "" });
   }
-  return { node, field, render, submit, isDirty: () => isDirty };
+  const edit = () => {
+    field.focus();
+    field.setSelectionRange(field.value.length, field.value.length);
+  };
+  return { node, edit, render, submit, isDirty: () => isDirty };
 }
 
 function titleOf(entry, category, isOpen) {

@@ -48,7 +48,7 @@ export async function create({ task, playback, desk }, component, signal) {
     return isSettled ? goNext() : docket.accept();
   };
   const correct = onEntry((entry) => {
-    if (entry.kind === "answer") viewOf(entry).field.focus();
+    if (entry.kind === "answer") viewOf(entry).edit();
     if (entry.kind === "reference") component.setTriggerValue("correct", entry.id);
   });
   const reject = onEntry(async (entry) => {

@@ -4,7 +4,6 @@ import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 import streamlit as st
 
@@ -57,7 +56,7 @@ def show(project: Project, work: Work) -> Choice:
             st.toast("No other scenario needs this work.")
 
     is_large = len(titles) < tasks.count(project)
-    shared: dict[str, Any] = {"label_visibility": "collapsed", "persist_state": "session"}
+    name_key = f"name {work} {todo.name}"  # not the name's own place, which a change of page can empty
     with st.container(key="toolbar", horizontal=True, vertical_alignment="center", wrap=False):
         st.selectbox(
             words["scenario"],
@@ -80,18 +79,21 @@ def show(project: Project, work: Work) -> Choice:
                 format_func=language_name,
                 key="language",
                 required=True,
-                **shared,
+                label_visibility="collapsed",
+                persist_state="session",
             )
         if name := visit.visitor().name:
             st.caption(f":material/person: {as_text(name)}", width="content")
         else:
             st.text_input(
                 words["name"],
-                key="author",
+                todo.name,
+                key=name_key,
+                on_change=lambda: visit.rename(_STATE[name_key]),
                 icon=":material/person:",
                 max_chars=MAX_NAME_CHARACTERS,
                 width=170,
-                **shared,
+                label_visibility="collapsed",
             )
     st.query_params.from_dict({"scenario": _STATE.scenario} | ({"language": spoken} if spoken else {}))
     picked = _STATE.get("picked")

@@ -32,9 +32,14 @@ def author() -> str:
     """The account's name, or else the one in the toolbar."""
     if name := visitor().name:
         return name
-    if not _STATE.get("author", "").strip():
-        _STATE.author = _cookie("author") or projects.default_author()
+    if "author" not in _STATE:
+        _STATE.author = _cookie("author").strip() or projects.default_author()
     return str(_STATE.author)
+
+
+def rename(name: str) -> None:
+    """An empty name changes nothing."""
+    _STATE.author = name.strip() or author()
 
 
 def desk() -> str:

@@ -39,3 +39,16 @@ def test_the_release_page_names_a_folder_that_it_will_not_overwrite(project, ope
         page.get_by_label("Folder on the server").fill(str(occupied))
         page.get_by_role("button", name="Export").click()
         expect(page.get_by_role("alert")).to_contain_text(f"{occupied}: already exists and is not a release")
+
+
+def test_someone_alone_keeps_their_name_from_page_to_page(url, open_browser):
+    page = open_browser()
+    visit(page, f"{url}/draw")
+    page.get_by_label("Your name").fill("alone")
+    page.keyboard.press("Enter")
+    page.wait_for_function("document.cookie.includes('author=alone')")
+    page.get_by_role("link", name="Review").click()
+    expect(page.locator(".desk.review")).to_contain_text("Nothing here waits for your review")
+    expect(page.get_by_label("Your name")).to_have_value("alone")
+    page.get_by_role("link", name="Account").click()
+    expect(page.get_by_role("heading", name="alone")).to_be_visible()

@@ -87,6 +87,8 @@ def main() -> None:
 
             page.get_by_role("link", name="Release").click()
             page.get_by_text("What a check finds").wait_for()
+            page.get_by_label("Folder on the server").fill("release")
+            page.get_by_text("Make a release").click()
             page.wait_for_timeout(1000)
             page.screenshot(path=PICTURES / "release.jpg", quality=88)
 

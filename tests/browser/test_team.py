@@ -79,11 +79,11 @@ def test_a_reviewer_works_by_keyboard_and_the_author_meets_the_note(served, ente
     eventually(lambda: text_of(page, 4) == "words 4")
 
 
-def test_two_experts_get_different_scenarios_and_a_revoked_one_loses_no_word(served, enter):
-    first, second = enter("expert"), enter("other")
+def test_an_expert_is_told_of_anothers_lease_and_a_revoked_one_loses_no_word(served, enter):
+    first = enter("expert")
     expect_open(first, "1", 1)
     expect(first.locator(".desk[data-next-ready=true]")).to_be_attached()
-    second.goto(first.url)
+    second = enter("other")  # for whom nothing is left, so the first scenario shows
     expect(second.locator(".panel")).to_contain_text("Someone else is working on this scenario")
 
     first.context.set_offline(True)

@@ -80,13 +80,11 @@ def test_the_whole_job(prepare, longtail_from_wheel, open_browser, load_dataset,
                 card(page, 1).locator(".head").click()
                 page.keyboard.press("Enter")
             expect_state(page, 1, "saved")
-            for number in (5, 4, 3):
+            for number in (2, 3, 4):
                 type_answer(page, number, f"typed in {language}")
-                expect_state(page, number, "saved")
-            card(page, 2).locator(".head").click()
-            card(page, 2).locator("textarea").fill("Enter would lead on to the next scenario")
+            card(page, 5).locator("textarea").fill("saved by leaving it, as Enter would lead on")
             card(page, 1).locator(".head").click()
-            expect_state(page, 2, "saved")
+            expect(page.locator(".card[data-state=saved]")).to_have_count(5)
         heard["zh"] += "前方有行人。"
         type_answer(page, 1, heard["zh"])
         expect_state(page, 1, "saved")

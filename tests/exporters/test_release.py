@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import time
 from pathlib import Path
 from types import SimpleNamespace
 from xml.etree import ElementTree
@@ -161,6 +162,7 @@ def test_only_shards_that_changed_are_written_again(project, folder, monkeypatch
     assert len(inodes() - before) == 1
     import_rows(project, row("0", 1))
     assert len(inodes() - before) <= 3 < len(before)
+    time.sleep(0.05)  # so that the file system sees a later time
     (damaged := folder / "data" / "val-00000-of-00001.parquet").write_bytes(bytes(damaged.stat().st_size))
     inodes()
     assert "4" in released_rows(folder)

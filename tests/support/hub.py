@@ -100,12 +100,13 @@ class Hub:
 @contextmanager
 def standing_in():
     """Yields a Hub, whose variables point the client at it."""
-    hub = Hub()
+    hub, turn = Hub(), threading.Lock()
 
     class Handler(BaseHTTPRequestHandler):
         def respond(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            status, answer = hub.answer(self.command, self.path.partition("?")[0], body)
+            with turn:
+                status, answer = hub.answer(self.command, self.path.partition("?")[0], body)
             self.send_response(status)
             self.send_header("Content-Type", "application/json")
             self.end_headers()

@@ -92,9 +92,8 @@ export class Docket {
     const wasFinished = this.isFinished;
     const sending = send(path, { author: this.#task.author, ...body });
     for (const entry of entries) this.#unsent.set(keyOf(entry), sending);
-    const later = this.#pending.find(
-      (e) => e.doubt || this.entries.indexOf(e) > this.entries.indexOf(entries[0]),
-    );
+    const place = this.entries.map(keyOf).indexOf(keyOf(entries[0])); // they may have been fetched anew since
+    const later = this.#pending.find((entry) => entry.doubt || this.entries.indexOf(entry) > place);
     this.open(later ?? this.#pending[0] ?? entries[0]);
 
     const problem = await sending.then(

@@ -13,6 +13,8 @@ from tests.support.browsing import drag, pixel, visit
 from tests.support.running import eventually
 from tests.support.samples import drive, import_rows, jpeg, row, rows_of
 
+TWO_FRAMES = "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+
 
 @pytest.fixture
 def page(url, open_browser):
@@ -50,6 +52,7 @@ def length_m(waypoints_m):
 def in_camera(page, u, v):
     """Where the page shows a point of the front image, given in shares of its width and height."""
     canvas = page.locator(".large canvas[data-frame]")
+    canvas.evaluate(TWO_FRAMES)  # its tile takes the picture's shape after the first paint, and paints again
     (left, top, width, height), box = json.loads(canvas.get_attribute("data-frame")), canvas.bounding_box()
     return box["x"] + left + u * width, box["y"] + top + v * height
 
@@ -94,6 +97,7 @@ def test_points_on_the_camera_image_are_stored_as_their_place_on_the_road(url, s
     filmed.add_kitti(served, 42)
     page = open_browser()
     visit(page, f"{url}/draw?scenario=kitti-42")
+    page.locator(".top canvas[data-road]").wait_for()
 
     def place(x_m, y_m):
         return in_camera(page, (607.19 - 718.86 * y_m / x_m) / 1241, (185.22 + 718.86 * 1.65 / x_m) / 376)

@@ -2,6 +2,7 @@
 
 import threading
 from collections import deque
+from contextlib import ExitStack
 from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import Any, Self
@@ -18,6 +19,7 @@ DEAD_PEAK = 1e-4
 
 BLOCK_S = 0.05
 _MAX_CHANNELS = 2  # on a studio interface, the microphone may be on either of the first pair
+_PORTAUDIO = threading.Lock()  # it is not thread-safe, and a reloaded page opens a stream as another closes
 
 
 @dataclass(frozen=True)
@@ -72,14 +74,17 @@ class Microphone:
         self._lock = threading.Lock()
         sounddevice = _sounddevice()
         try:
-            self._stream = sounddevice.InputStream(
-                device=device.index,
-                samplerate=device.rate_hz,
-                channels=device.channels,
-                blocksize=round(device.rate_hz * BLOCK_S),
-                callback=self._on_block,
-            )
-            self._stream.start()
+            with _PORTAUDIO, ExitStack() as on_failure:
+                self._stream = sounddevice.InputStream(
+                    device=device.index,
+                    samplerate=device.rate_hz,
+                    channels=device.channels,
+                    blocksize=round(device.rate_hz * BLOCK_S),
+                    callback=self._on_block,
+                )
+                on_failure.callback(self._stream.close)  # nothing else would ever let go of the device
+                self._stream.start()
+                on_failure.pop_all()
         except sounddevice.PortAudioError as error:
             raise LongtailError(
                 f"The microphone {device.name} could not be opened ({error}). Close what else uses it."
@@ -89,7 +94,8 @@ class Microphone:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._stream.close()
+        with _PORTAUDIO:
+            self._stream.close()
 
     @property
     def peak(self) -> float:

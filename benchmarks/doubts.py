@@ -14,8 +14,8 @@ import numpy as np
 
 from annotator.settings import Settings
 from annotator.speech import audio, loading
-from annotator.speech.whisper import CORES
 from benchmarks.transcription import Clip, errors, read_clips
+from store.lanes import CORES
 from store.vocabulary import Language
 
 

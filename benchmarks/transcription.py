@@ -22,7 +22,8 @@ from opencc import OpenCC
 from annotator.settings import CPU_MODEL, Settings
 from annotator.speech import audio, models
 from annotator.speech.transcription import Transcriber, Transcript
-from annotator.speech.whisper import CORES, Whisper
+from annotator.speech.whisper import Whisper
+from store.lanes import CORES
 from store.vocabulary import Language
 
 _SIMPLIFIED = OpenCC("t2s")

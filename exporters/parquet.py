@@ -1,6 +1,7 @@
 """Writes parquet files with their checksums, copying large values as seldom as Arrow allows."""
 
 import hashlib
+import io
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -16,6 +17,9 @@ from pydantic_core import to_json
 
 from exporters import kitscenes
 
+Readable = io.FileIO | io.BytesIO
+_FLUSH_BYTES = 16 << 20
+
 
 class _Sink:
     """Hashes what passes, which spares reading the file again."""
@@ -24,10 +28,17 @@ class _Sink:
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file, self.digest = file, hashlib.sha256()
+        self._unflushed_bytes = 0
 
     def write(self, data: Any) -> int:
         self.digest.update(data)
-        return self._file.write(data)
+        written = self._file.write(data)
+        self._unflushed_bytes += written
+        if self._unflushed_bytes > _FLUSH_BYTES and hasattr(os, "posix_fadvise"):
+            # The disk starts now, not at the sync, and the cache keeps the project's files instead of these.
+            os.posix_fadvise(self._file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+            self._unflushed_bytes = 0
+        return written
 
 
 class Writer:
@@ -62,10 +73,10 @@ def table_of(records: Sequence[dict[str, Any]], schema: pa.Schema) -> pa.Table:
     return pyarrow.json.read_json(pa.BufferReader(text), reading, parsing)
 
 
-def files_of(contents: Sequence[bytes | Path], names: Sequence[str]) -> pa.Array:
-    """As `datasets` stores images and sounds. A path is read straight into Arrow's memory."""
-    encoded = [name.encode() for name in names]
-    columns = [_joined(pa.binary(), contents), _joined(pa.string(), encoded)]
+def files_of(files: Sequence[Readable], names: Sequence[str]) -> pa.Array:
+    """As `datasets` stores images and sounds. They are read straight into Arrow's memory."""
+    encoded = [io.BytesIO(name.encode()) for name in names]
+    columns = [_joined(pa.binary(), files), _joined(pa.string(), encoded)]
     return pa.StructArray.from_arrays(columns, fields=list(kitscenes.FILE))
 
 
@@ -76,16 +87,13 @@ def list_of(values: pa.Array) -> pa.Array:
     )
 
 
-def _joined(kind: pa.DataType, parts: Sequence[bytes | Path]) -> pa.Array:
-    ends = [0, *accumulate(part.stat().st_size if isinstance(part, Path) else len(part) for part in parts)]
+def _joined(kind: pa.DataType, parts: Sequence[Readable]) -> pa.Array:
+    ends = [0, *accumulate(part.seek(0, os.SEEK_END) for part in parts)]
     content = pa.allocate_buffer(ends[-1])
     view = memoryview(content).cast("B") if ends[-1] else memoryview(bytearray())
     for part, start, end in zip(parts, ends[:-1], ends[1:], strict=True):
-        if isinstance(part, Path):
-            with part.open("rb") as file:
-                file.readinto(view[start:end])
-        else:
-            view[start:end] = part
+        part.seek(0)
+        part.readinto(view[start:end])
     return pa.Array.from_buffers(kind, len(parts), [None, _offsets(ends), content])
 
 

@@ -3,21 +3,21 @@
 import hashlib
 import json
 import os
-from collections import deque
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from exporters import card, configs, history, manifest, shards, staging
 from exporters.light import LightFiles
 from exporters.manifest import File, Manifest, Origin, Rig
-from exporters.rows import Contents, Row, Stub
+from exporters.rows import Contents, Row
 from store.disk import require_free_space
 from store.errors import LongtailError
+from store.lanes import CORES, side_by_side
 
 OnProgress = Callable[[int, int], None]
-_WRITERS = min(os.cpu_count() or 1, 4)
+_WRITERS = min(CORES, 4)
 
 
 def write(
@@ -40,6 +40,12 @@ def write(
         return draft.finish(earlier or last, version)
 
 
+class _Shard(NamedTuple):
+    name: str
+    rows: list[Row]
+    frame_bytes: int
+
+
 class _Draft:
     """A release in its staging folder."""
 
@@ -53,21 +59,12 @@ class _Draft:
     def write_rows(self, on_progress: OnProgress) -> None:
         """A few shards at a time. on_progress runs in the caller's thread, and stops the job by raising."""
         contents, done = self._contents, 0
-        running: deque[Future[int]] = deque()
         on_progress(done, len(contents.stubs))
-        with ExitStack() as light_files, ThreadPoolExecutor(_WRITERS) as pool:
-            light = LightFiles(self._folder, light_files)
-            for name, stubs in shards.plan(contents.stubs).items():
-                rows = contents.load([stub.scenario_id for stub in stubs])
-                running.append(pool.submit(self._write_shard, name, stubs, rows))
-                for row in rows:
-                    self._note(row)
-                    light.add(row)
-                if len(running) > _WRITERS:
-                    on_progress(done := done + running.popleft().result(), len(contents.stubs))
-            light.flush()
-            for job in running:
-                on_progress(done := done + job.result(), len(contents.stubs))
+        with ExitStack() as stack:
+            light = LightFiles(self._folder, stack)
+            written = side_by_side(self._write_shard, self._loaded(light), _WRITERS, queued=_WRITERS)
+            for count in stack.enter_context(closing(written)):
+                on_progress(done := done + count, len(contents.stubs))
         for name, writer in light.writers.items():
             self._add(name, writer.sha256)
 
@@ -99,13 +96,20 @@ class _Draft:
         self._write_text(manifest.FILE_NAME, written.model_dump_json(indent=1, exclude_none=True))
         return written
 
-    def _write_shard(self, name: str, stubs: Sequence[Stub], rows: list[Row]) -> int:
-        contents = self._contents
+    def _loaded(self, light: LightFiles) -> Iterator[_Shard]:
+        for name, stubs in shards.plan(self._contents.stubs).items():
+            rows = self._contents.load([stub.scenario_id for stub in stubs])
+            for row in rows:
+                self._note(row)
+                light.add(row)
+            yield _Shard(name, rows, sum(stub.frame_bytes for stub in stubs))
+        light.flush()
+
+    def _write_shard(self, shard: _Shard) -> int:
+        contents, (name, rows, frame_bytes) = self._contents, shard
         key = shards.key_of(contents.width_px, [(shards.values(row), row.frames) for row in rows])
         if not self._link(f"data/{name}", key):
-            require_free_space(
-                self._folder, sum(stub.frame_bytes for stub in stubs), "the rest of this release"
-            )
+            require_free_space(self._folder, frame_bytes, "the rest of this release")
             shrink = contents.shrink if contents.width_px else None
             self._add(
                 f"data/{name}", shards.write(self._folder / "data" / name, rows, contents.frames, shrink), key

@@ -1,7 +1,9 @@
 """Writes the large files of a release: the KITScenes shards, and the audio beside each."""
 
 import hashlib
+import io
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -59,7 +61,7 @@ def write(path: Path, rows: Sequence[Row], frames: FrameFolder, shrink: Shrink |
         for index, row in enumerate(rows):  # a row group each: public readers rely on it
             columns = dict(zip(light.column_names, light.slice(index, 1).columns, strict=True))
             for camera, name in kitscenes.FRAME_COLUMNS.items():
-                columns[name] = _images(camera, list(map(frames.path, row.frames.get(camera, []))), shrink)
+                columns[name] = _images(camera, row.frames.get(camera, []), frames, shrink)
             writer.write(
                 pa.Table.from_arrays(
                     [columns[name] for name in kitscenes.SCHEMA.names], schema=kitscenes.SCHEMA
@@ -72,7 +74,7 @@ def write_audio(path: Path, rows: Sequence[Row], sound_of: Callable[[str], bytes
     with parquet.writing(path, _AUDIO_SCHEMA, holds_media=True) as writer:
         for takes in (row.takes for row in rows if row.takes):
             names = [f"{one['language']}_{one['number']}.flac" for one in takes.values()]
-            sounds = parquet.files_of(list(map(sound_of, takes)), names)
+            sounds = parquet.files_of([io.BytesIO(sound_of(take_id)) for take_id in takes], names)
             columns = parquet.table_of(list(takes.values()), _SILENT_SCHEMA).columns
             writer.write(pa.Table.from_arrays([*columns, sounds], schema=_AUDIO_SCHEMA))
     return writer.sha256
@@ -103,8 +105,13 @@ def _trace(trace: Trace) -> dict[str, str]:
     return fields
 
 
-def _images(camera: Camera, paths: list[Path], shrink: Shrink | None) -> pa.Array:
-    images = [(shrink and shrink(path.read_bytes())) or path for path in paths]
-    suffixes = (image.suffix if isinstance(image, Path) else ".jpg" for image in images)
-    names = [f"{camera}_{index:02}{suffix}" for index, suffix in enumerate(suffixes)]
-    return parquet.list_of(parquet.files_of(images, names))
+def _images(camera: Camera, names: list[str], frames: FrameFolder, shrink: Shrink | None) -> pa.Array:
+    images: dict[str, parquet.Readable] = {}
+    with ExitStack() as files:
+        for index, name in enumerate(names):
+            file = files.enter_context(frames.open(name))
+            if smaller := shrink and shrink(file.read()):
+                images[f"{camera}_{index:02}.jpg"] = io.BytesIO(smaller)
+            else:
+                images[f"{camera}_{index:02}.{name.rpartition('.')[2]}"] = file
+        return parquet.list_of(parquet.files_of(list(images.values()), list(images)))

@@ -1,6 +1,7 @@
 """Frame files, named by their content: a name never comes from a user, and never changes its meaning."""
 
 import hashlib
+import io
 import os
 import re
 import uuid
@@ -23,16 +24,17 @@ class FrameFolder:
     """Whether a file must be on the disk before it appears. A cache can do without."""
 
     def path(self, name: str) -> Path:
-        if not _NAME.fullmatch(name):
-            raise LongtailError(f"{name!r} is not the name of a frame.")
-        return self.root.joinpath(name[:2], name)
+        return Path(self._place(name))
+
+    def open(self, name: str) -> io.FileIO:
+        return io.FileIO(self._place(name))
 
     def size(self, name: str) -> int:
         """In bytes."""
-        return self.path(name).stat().st_size
+        return os.stat(self._place(name)).st_size  # noqa: PTH116
 
     def has(self, name: str) -> bool:
-        return self.path(name).exists()
+        return os.access(self._place(name), os.F_OK)
 
     def add(self, name: str, image: bytes) -> None:
         """The file appears whole or not at all."""
@@ -48,3 +50,9 @@ class FrameFolder:
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
+
+    def _place(self, name: str) -> str:
+        """As a text, since making a Path takes longer than reading a small frame."""
+        if not _NAME.fullmatch(name):
+            raise LongtailError(f"{name!r} is not the name of a frame.")
+        return f"{self.root}/{name[:2]}/{name}"

@@ -1,7 +1,8 @@
 """Puts the commands together, and turns a user's mistake into a sentence."""
 
+import atexit
+import gc
 import sys
-from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
 
@@ -55,6 +56,8 @@ app.command()(backing_up.restore)
 
 def _print_version(wanted: bool) -> None:
     if wanted:
+        from importlib.metadata import version
+
         print(version("longtail-annotator"))
         raise typer.Exit
 
@@ -78,6 +81,9 @@ def options(
 
 
 def run() -> None:
+    # Loading the libraries makes no garbage, yet collecting would take a third of a short command's time.
+    gc.set_threshold(10_000)
+    atexit.register(gc.freeze)
     try:
         app()
     except LongtailError as error:

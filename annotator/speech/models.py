@@ -12,7 +12,6 @@ from filelock import FileLock
 from safetensors import SafetensorError
 from tqdm.auto import tqdm
 
-from annotator.speech.conversion import convert
 from store.errors import LongtailError
 
 OnDownload = Callable[[int, int], None]
@@ -75,6 +74,8 @@ def _fill(target: Path, source: Path, model: str) -> None:
     if (source / "model.bin").exists():
         shutil.copytree(source, target, dirs_exist_ok=True)
         return
+    from annotator.speech.conversion import convert  # it loads PyTorch where that is installed
+
     try:
         convert(source, target)
     except (OSError, KeyError, TypeError, ValueError, SafetensorError) as error:

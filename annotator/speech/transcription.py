@@ -1,10 +1,7 @@
 """Turns a recording into text, and says how far to trust it. docs/speech.md explains each choice."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
@@ -13,6 +10,7 @@ from annotator.speech import chinese, prompts, voice
 from annotator.speech.audio import SAMPLE_RATE_HZ, Samples
 from annotator.speech.whisper import FULL_WINDOW_S, Encoded, Reading, Whisper
 from store.errors import LongtailError
+from store.lanes import Item, Result, side_by_side
 from store.vocabulary import Doubt, Language
 
 _MIN_WINDOW_S = 10  # with less, Whisper repeats whole sentences
@@ -33,9 +31,6 @@ _NO_SPEECH = 0.5
 _MAYBE_NO_SPEECH = 0.15
 _SHORT_S = 4
 _ACCENT_S = 2.5  # a shorter phrase with an accent is easily taken for a neighbouring language
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -85,16 +80,8 @@ class Transcriber:
 
     def side_by_side(self, job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Runs jobs that transcribe, one in each of the model's lanes. Results come in order."""
-        running: deque[Future[Result]] = deque()
-        pool = ThreadPoolExecutor(self.whisper.lanes)
-        try:
-            for item in items:
-                running.append(pool.submit(job, item))
-                if len(running) > 4 * self.whisper.lanes:  # enough that a long recording stalls no lane
-                    yield running.popleft().result()
-            yield from (future.result() for future in running)
-        finally:
-            pool.shutdown(cancel_futures=True)
+        lanes = self.whisper.lanes
+        return side_by_side(job, items, lanes, queued=3 * lanes)  # so that a long recording stalls no lane
 
     def _hear(self, passage: Samples, language: Language) -> _Heard | None:
         whisper, prompt, seconds = self.whisper, self._prompts[language], len(passage) / SAMPLE_RATE_HZ

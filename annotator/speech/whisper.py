@@ -1,6 +1,5 @@
 """One Whisper model on one device, and the three things we ask of it."""
 
-import os
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -15,10 +14,10 @@ from threadpoolctl import threadpool_limits
 
 from annotator.speech.audio import SAMPLE_RATE_HZ, Samples
 from store.errors import LongtailError
+from store.lanes import CORES
 from store.vocabulary import Language
 
 FULL_WINDOW_S = 30
-CORES = min(len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1, 8)
 _LOOPING_COMPRESSION = 1.8
 _SETTLED_LANGUAGE = 0.9
 

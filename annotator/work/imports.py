@@ -1,9 +1,11 @@
 """Imports KITScenes files: the good rows are kept, and each bad one is named."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from annotator.project import Project
 from annotator.scenarios import intake
@@ -12,6 +14,7 @@ from annotator.scenarios.kitscenes import extras, origins, rows, shards
 from store import scenarios
 from store.disk import require_free_space
 from store.errors import LongtailError
+from store.lanes import side_by_side
 from store.vocabulary import Split
 
 _WITH_PREVIEWS = 1.1
@@ -27,6 +30,15 @@ class Report:
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)
+
+    def count(self, added: Counter[str] | str) -> None:
+        """What a row added, or its problem."""
+        if isinstance(added, str):
+            self.problems.append(added)
+            return
+        self.added += added
+        filled = set(added) - {"traces_skipped"}
+        self.outcomes["new" if added["scenarios"] else "filled" if filled else "unchanged"] += 1
 
 
 def find(paths: Sequence[Path], report: Report) -> list[shards.Shard]:
@@ -65,47 +77,46 @@ def run(
     done, total = 0, sum(shard.metadata.num_rows for shard in found)
     for shard in found:
         try:
-            release = origins.release_of(shard.path)
-            stated, beside = (
-                origins.stated(release),
-                release and extras.ShardExtras(shard.path, shard.ids(), release),
-            )
+            outcomes = _import_shard(project, shard, split, report)
         except LongtailError as error:
             report.problems.append(f"{shard.path}: {error}")
             continue
-        if release and release.licence not in ("", project.settings.licence):
-            report.note(f"This release is under {release.licence!r}, which holds for what you make of it.")
-        shard_split = shards.split_of(shard.path) or split
-        if shard_split is None:
-            report.note(
-                f"{shard.path.name} names no split, so new scenarios go to train; --split sets another."
-            )
-        for number, row in enumerate(shard.rows(), start=1):
-            where = f"{shard.path}, row {number}"
-            try:
-                if isinstance(row, LongtailError):
-                    raise row
-                scenario_id = str(row["scenario_id"])
-                where += f" (scenario {scenario_id:.200})"
-                if scenario_id not in stated:
-                    report.note(
-                        "A bare parquet names no rig or licence: took the KITScenes rig and CC BY-NC 4.0."
-                    )
-                origin = stated.get(scenario_id) or origins.kitscenes()
-                incoming = rows.parse(
-                    row, shard_split, origin, beside.of(scenario_id) if beside else Extras()
-                )
-                added = intake.add(project, incoming)
-            except LongtailError as error:
-                report.problems.append(f"{where}: {error}")
-            else:
-                report.added += added
-                filled = set(added) - {"traces_skipped"}
-                report.outcomes["new" if added["scenarios"] else "filled" if filled else "unchanged"] += 1
-            done += 1
-            on_progress(done, total)
+        with closing(outcomes):
+            for added in outcomes:
+                report.count(added)
+                on_progress(done := done + 1, total)
     if skipped := report.added["traces_skipped"]:
         report.note(f"Traces left out because someone here has answered in their language: {skipped}.")
+
+
+def _import_shard(
+    project: Project, shard: shards.Shard, split: Split | None, report: Report
+) -> Generator[Counter[str] | str]:
+    """For each row, what was added, or its problem."""
+    ids, release = shard.ids(), origins.release_of(shard.path)
+    stated, beside = origins.stated(release), release and extras.ShardExtras(shard.path, ids, release)
+    if release and release.licence not in ("", project.settings.licence):
+        report.note(f"This release is under {release.licence!r}, which holds for what you make of it.")
+    split = shards.split_of(shard.path) or split
+    if split is None:
+        report.note(f"{shard.path.name} names no split, so new scenarios go to train; --split sets another.")
+    if any(str(id_) not in stated for id_ in ids):
+        report.note("A bare parquet names no rig or licence: took the KITScenes rig and CC BY-NC 4.0.")
+
+    def add(numbered: tuple[int, dict[str, Any] | LongtailError]) -> Counter[str] | str:
+        number, row = numbered
+        if isinstance(row, LongtailError):
+            return f"{shard.path}, row {number}: {row}"
+        id_ = str(row["scenario_id"])
+        try:
+            origin = stated.get(id_) or origins.kitscenes()
+            return intake.add(project, rows.parse(row, split, origin, beside.of(id_) if beside else Extras()))
+        except LongtailError as error:
+            return f"{shard.path}, row {number} (scenario {id_:.200}): {error}"
+
+    # One row's frames decode while another's reach the disk. Of two with one id, the first must count.
+    lanes = 2 if len(set(map(str, ids))) == len(ids) else 1
+    return side_by_side(add, enumerate(shard.rows(), start=1), lanes)
 
 
 def _needed_bytes(project: Project, found: Sequence[shards.Shard]) -> int:

@@ -16,7 +16,7 @@ from pydantic import BaseModel, Field, ValidationError
 from store.disk import require_free_space
 from store.errors import LongtailError
 
-STAGING = ".longtail-partial-"
+_STAGING = ".longtail-partial-"
 _LIST = "backup.json"
 _BLOCK_BYTES = 1 << 20
 
@@ -31,15 +31,21 @@ class Listing(BaseModel):
     sha256: dict[Name, str]
 
 
+def quietly(done: int, total: int) -> None:
+    pass
+
+
 @contextmanager
 def staging_in(folder: Path) -> Iterator[Path]:
     """A private folder from which a rename reaches this one."""
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=STAGING, dir=folder) as name:
+    with tempfile.TemporaryDirectory(prefix=_STAGING, dir=folder) as name:
         yield Path(name)
 
 
-def write(path: Path, files: Mapping[str, Path], counts: dict[str, int], on_progress: OnProgress) -> None:
+def write(
+    path: Path, files: Mapping[str, Path], counts: dict[str, int], on_progress: OnProgress = quietly
+) -> None:
     """It appears whole or not at all, and only its owner may read it."""
     require_free_space(path.parent, sum(file.stat().st_size for file in files.values()), "this backup")
     with staging_in(path.parent) as staging:
@@ -58,7 +64,7 @@ def write(path: Path, files: Mapping[str, Path], counts: dict[str, int], on_prog
         partial.replace(path)
 
 
-def unpack(path: Path, folder: Path, on_progress: OnProgress) -> Listing:
+def unpack(path: Path, folder: Path, on_progress: OnProgress = quietly) -> Listing:
     """Checks each file against the list."""
     try:
         with zipfile.ZipFile(path) as archive:
@@ -87,7 +93,7 @@ def unpack(path: Path, folder: Path, on_progress: OnProgress) -> Listing:
 
 def remove_leftovers(folder: Path) -> None:
     """Of a job that was killed."""
-    for staging in folder.glob(f"{STAGING}*"):
+    for staging in folder.glob(f"{_STAGING}*"):
         shutil.rmtree(staging)
 
 

@@ -29,7 +29,7 @@ def write(
     path: Path,
     settings: str,
     frames_of: Callable[[Session], Mapping[str, Path]] = lambda session: {},
-    on_progress: archive.OnProgress = lambda done, total: None,
+    on_progress: archive.OnProgress = archive.quietly,
 ) -> dict[str, int]:
     """frames_of picks files, by their names in the backup, from a look at the copy. Returns the counts."""
     with archive.staging_in(path.parent) as staging:

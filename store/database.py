@@ -2,20 +2,17 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 from sqlmodel import Session, col
 
-from store import schema, traces
+from store import engines, schema, traces
 from store.errors import LongtailError
 from store.tables import Scenario
 
-_BUSY_TIMEOUT_S = 30
-# The last connection used has the queries prepared. Firewalls drop those that idle for long.
-_POOL: dict[str, Any] = {"pool_size": 12, "pool_use_lifo": True, "pool_recycle": 1800}
 _AFFECTED = "scenarios to recount"
 
 BeforeMigrating = Callable[["Database", str | None], None]
@@ -26,7 +23,7 @@ class Database:
     def __init__(self, url: sa.URL, before_migrating: BeforeMigrating | None = None) -> None:
         """Without before_migrating, it is opened in whatever format it has."""
         try:
-            self.engine = _engine(url)
+            self.engine = engines.create(url)
         except (ImportError, sa.exc.ArgumentError) as error:
             raise LongtailError(f"{url}: no driver for this database ({error})") from error
         self.name = str(url.database if self.is_sqlite else url)
@@ -37,6 +34,8 @@ class Database:
             if before_migrating and self.revision != schema.LATEST:
                 before_migrating(self, self.revision)
                 self.migrate()
+            elif before_migrating:
+                self._keep_log()  # a file taken out of a backup by hand has none
         except sa.exc.DBAPIError as error:
             raise LongtailError(f"{self.name}: cannot open the database ({error.orig})") from error
 
@@ -66,16 +65,20 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Session]:
         """Commits at the end. Writers take turns, so what one has read holds until it commits."""
-        # Threads queue here, since SQLite's own waiting sleeps long after the way is free.
-        with self._turn, _Writing(self.engine, expire_on_commit=False) as session, session.begin():
+        with self.turn(), _Writing(self.engine, expire_on_commit=False) as session, session.begin():
             take_turn = "BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN; SELECT pg_advisory_xact_lock(0)"
             session.connection().exec_driver_sql(take_turn)
             yield session
             recount(session)
 
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """Keeps other writers waiting. writing() takes it by itself."""
+        with self._turn, engines.only_writer_of(Path(self.name)) if self.is_sqlite else nullcontext():
+            yield
+
     def migrate(self, revision: str = schema.LATEST) -> None:
-        if self.is_sqlite:
-            self.run_alone("PRAGMA journal_mode = WAL")
+        self._keep_log()
         with self.writing() as session:
             connection = session.connection()
             schema.upgrade(connection, revision)
@@ -92,6 +95,11 @@ class Database:
     def close(self) -> None:
         self._end_glancing()
         self.engine.dispose()
+
+    def _keep_log(self) -> None:
+        """Without a write-ahead log, a reader blocks SQLite's writers. The file remembers it."""
+        if self.is_sqlite:
+            self.run_alone("PRAGMA journal_mode = WAL")
 
     def _end_glancing(self) -> None:
         if self._glancer:
@@ -126,24 +134,3 @@ class _Writing(Session):
 @sa.event.listens_for(_Writing, "before_flush")
 def _note_changes(session: Session, *_: Any) -> None:
     session.info.setdefault(_AFFECTED, set()).update(traces.affected_ids(session))
-
-
-def _engine(url: sa.URL) -> sa.Engine:
-    """Its driver begins no transaction: reading() and writing() do, each of the kind that it needs."""
-    if url.get_backend_name() == "sqlite":
-        engine = sa.create_engine(
-            url, connect_args={"timeout": _BUSY_TIMEOUT_S, "isolation_level": None}, **_POOL
-        )
-        # FULL, because "saved" must survive a power cut.
-        statements = ["PRAGMA foreign_keys = ON", "PRAGMA synchronous = FULL"]
-    else:
-        engine = sa.create_engine(url, connect_args={"autocommit": True, "prepare_threshold": 1}, **_POOL)
-        # SQLite's times are UTC without saying so. Compiling a query would take longer than running it.
-        statements = ["SET TIME ZONE 'UTC'", "SET jit = off"]
-
-    @sa.event.listens_for(engine, "connect")
-    def configure(connection: Any, _record: Any) -> None:
-        for statement in statements:
-            connection.execute(statement)
-
-    return engine

@@ -25,8 +25,9 @@ def erase(database: Database, name: str) -> int:
     if not database.is_sqlite:
         database.run_alone("VACUUM FULL chunk")
         return count
-    database.run_alone("VACUUM")
-    is_busy, *_ = database.run_alone("PRAGMA wal_checkpoint(TRUNCATE)")
+    with database.turn():
+        database.run_alone("VACUUM")
+        is_busy, *_ = database.run_alone("PRAGMA wal_checkpoint(TRUNCATE)")
     if is_busy:
         raise LongtailError(
             f"{database.name}: the takes are deleted, but a long job still reads the log that holds them. "
@@ -37,11 +38,9 @@ def erase(database: Database, name: str) -> int:
 
 def erase_in_backup(path: Path, name: str) -> None:
     with archive.staging_in(path.parent) as staging:
-        listing = archive.unpack(path, staging, lambda done, total: None)
+        listing = archive.unpack(path, staging)
         with closing(Database(sqlite_url(staging / backups.DATABASE_FILE))) as database:
             if not (count := erase(database, name)):
                 return
         counts = listing.counts | {"takes": listing.counts["takes"] - count}
-        archive.write(
-            path, {name: staging / name for name in listing.sha256}, counts, lambda done, total: None
-        )
+        archive.write(path, {file: staging / file for file in listing.sha256}, counts)

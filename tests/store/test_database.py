@@ -1,5 +1,5 @@
 import sqlite3
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 
 import pytest
@@ -12,7 +12,7 @@ from annotator.project import Project
 from annotator.work import backups
 from store import people, schema, traces
 from store.errors import LongtailError
-from store.tables import Answer, Person, Reference, Take
+from store.tables import Answer, Person, Reference, Release, Take
 
 
 def test_the_migrations_build_exactly_the_tables(either_project):
@@ -65,9 +65,29 @@ def test_a_project_of_the_first_format_opens_whole_after_a_backup(either_project
     assert backups.restore(automatic, tmp_path / "restored", print).counts["answers"] == 1
 
 
-def test_sqlite_keeps_a_write_ahead_log(project):
-    with closing(sqlite3.connect(project.folder / "longtail.db")) as connection:
-        assert connection.execute("PRAGMA journal_mode").fetchone() == ("wal",)
+def test_sqlite_keeps_a_write_ahead_log_also_in_a_file_that_came_without(project):
+    assert project.database.run_alone("PRAGMA journal_mode") == ("wal",)
+    project.database.run_alone("PRAGMA journal_mode = DELETE")
+    with closing(Project.open(project.folder).database) as reopened:
+        assert reopened.run_alone("PRAGMA journal_mode") == ("wal",)
+
+
+def test_the_log_shrinks_again_after_a_large_write(project):
+    for size in (20_000_000, 1):
+        with project.database.writing() as session:
+            session.merge(Release(edition=str(size), manifest="x" * size))
+    assert (project.folder / "longtail.db-wal").stat().st_size <= 16_000_000
+
+
+def test_no_other_connection_writes_during_a_turn_although_sqlite_holds_no_lock(project):
+    def write():
+        with closing(Project.open(project.folder).database) as other, other.writing() as session:
+            people.get_or_add(session, "late")
+
+    with ThreadPoolExecutor() as pool, project.database.turn():
+        writing = pool.submit(write)
+        assert not wait([writing], 0.3).done
+    writing.result()
 
 
 @pytest.mark.parametrize("journal", ["wal", "delete"])

@@ -30,27 +30,27 @@ def _has_take(*conditions: sa.ColumnElement[bool]) -> sa.ColumnElement[bool]:
 _HAS_LAPSED = (
     col(Claim.expires_at).is_not(None) & (col(Claim.expires_at) < NOW) & ~_has_take(takes.IS_WAITING)
 )
-_DROP_LAPSED = sa.delete(Claim).where(_HAS_LAPSED)
-_DROP_LEFT = sa.delete(Claim).where(col(Claim.desk) == sa.bindparam("left_desk"), ~_has_take())
-_DROP_LEASES = sa.delete(Claim).where(
-    col(Claim.person_id) == PERSON,
-    col(Claim.work) == sa.bindparam("work"),
-    col(Claim.kind) == ClaimKind.LEASE,
-    col(Claim.scenario_id).in_(sa.bindparam("ids", expanding=True)),
+_IS_OWN = (col(Claim.person_id) == PERSON) & (col(Claim.work) == sa.bindparam("work"))
+_IS_ASSIGNED = _IS_OWN & (col(Claim.kind) == ClaimKind.ASSIGNMENT)
+_DROP_OUTDATED = sa.delete(Claim).where(
+    sa.or_(
+        _HAS_LAPSED,
+        (col(Claim.desk) == sa.bindparam("left_desk")) & ~_has_take(),
+        _IS_OWN
+        & (col(Claim.kind) == ClaimKind.LEASE)
+        & col(Claim.scenario_id).in_(sa.bindparam("renewed_ids", expanding=True)),
+    )
 )
-ASSIGNED_IDS = select(Claim.scenario_id).where(
-    col(Claim.person_id) == PERSON,
-    col(Claim.work) == sa.bindparam("work"),
-    col(Claim.kind) == ClaimKind.ASSIGNMENT,
-)
-_ASSIGNED_ONE = ASSIGNED_IDS.limit(1)
+_UNASSIGN = sa.delete(Claim).where(_IS_ASSIGNED, col(Claim.scenario_id) == sa.bindparam("scenario"))
 _INSERT = sa.insert(Claim)
-_PASSING = sa.select(*sa.inspect(Claim).columns).where(
-    col(Claim.person_id) == PERSON,
-    col(Claim.work) == sa.bindparam("work"),
-    col(Claim.kind).in_([ClaimKind.LEASE, ClaimKind.RETURN]),
-    col(Claim.expires_at) >= NOW,
+_ROWS = sa.select(*sa.inspect(Claim).columns)
+_HELD = sa.union_all(
+    _ROWS.where(
+        _IS_OWN, col(Claim.kind).in_([ClaimKind.LEASE, ClaimKind.RETURN]), col(Claim.expires_at) >= NOW
+    ),
+    sa.select(_ROWS.where(_IS_ASSIGNED).limit(sa.literal_column("1")).subquery()),
 )
+ASSIGNED_IDS = select(Claim.scenario_id).where(_IS_ASSIGNED)
 
 
 def _holds(work: Work) -> sa.ColumnElement[bool]:
@@ -70,16 +70,17 @@ def is_held(work: Work, *kinds: ClaimKind) -> sa.ColumnElement[bool]:
     return sa.exists().where(_holds(work), *own).correlate(Scenario)
 
 
-def passing(session: Session, person_id: int, work: Work) -> Sequence[Any]:
-    """Someone's leases and returns, which are few, as rows with the columns of Claim."""
-    return session.connection().execute(_PASSING, {"person": person_id, "work": work, "now": now()}).all()
+def held(session: Session, person_id: int, work: Work) -> Sequence[Any]:
+    """Rows with the columns of Claim: someone's leases and returns, which are few, and one assignment."""
+    return session.connection().execute(_HELD, {"person": person_id, "work": work, "now": now()}).all()
 
 
 def lease(session: Session, person_id: int, work: Work, desk: str, follows: dict[str, str | None]) -> None:
     """follows has the scenarios to hold. The desk lets go of its others, unless someone has spoken there."""
-    session.connection().execute(_DROP_LAPSED, {"now": now()})
-    session.connection().execute(_DROP_LEFT, {"left_desk": desk})
-    session.connection().execute(_DROP_LEASES, {"person": person_id, "work": work, "ids": list(follows)})
+    session.connection().execute(
+        _DROP_OUTDATED,
+        {"now": now(), "left_desk": desk, "person": person_id, "work": work, "renewed_ids": list(follows)},
+    )
     terms: dict[str, Any] = {"work": work, "person_id": person_id, "desk": desk, "expires_at": now() + LEASE}
     rows = [
         terms | {"scenario_id": id_, "kind": ClaimKind.LEASE, "follows_id": open_id}
@@ -94,21 +95,25 @@ def return_to(session: Session, person_id: int, work: Work, scenario_id: str) ->
     session.merge(Claim(scenario_id=scenario_id, kind=ClaimKind.RETURN, **terms))
 
 
-def has_assignment(session: Session, person_id: int, work: Work) -> bool:
-    return session.connection().scalar(_ASSIGNED_ONE, {"person": person_id, "work": work}) is not None
-
-
-def assigned_ids(session: Session, person_id: int, work: Work) -> set[str]:
+def _assigned_ids(session: Session, person_id: int, work: Work) -> set[str]:
     return set(session.connection().scalars(ASSIGNED_IDS, {"person": person_id, "work": work}))
 
 
 def assign(session: Session, person_id: int, work: Work, scenario_ids: Collection[str]) -> None:
     terms: dict[str, Any] = {"work": work, "person_id": person_id, "kind": ClaimKind.ASSIGNMENT}
-    new_ids = set(scenario_ids) - assigned_ids(session, person_id, work)
+    new_ids = set(scenario_ids) - _assigned_ids(session, person_id, work)
     session.add_all(Claim(scenario_id=scenario_id, **terms) for scenario_id in new_ids)
 
 
-def give_up(session: Session, person_id: int, work: Work, *conditions: sa.ColumnElement[bool]) -> int:
+def unassign(session: Session, person_id: int, work: Work, scenario_ids: Collection[str]) -> int:
+    """Returns how many were assigned. Row by row, as they may be more than one statement can name."""
+    ids = _assigned_ids(session, person_id, work) & set(scenario_ids)
+    if rows := [{"person": person_id, "work": work, "scenario": id_} for id_ in ids]:
+        session.connection().execute(_UNASSIGN, rows)
+    return len(ids)
+
+
+def give_up(session: Session, person_id: int, work: Work, *conditions: sa.ColumnElement[bool]) -> None:
     """Assignments and returns. A lease ends by itself."""
     own = (col(Claim.person_id) == person_id, col(Claim.work) == work, col(Claim.kind) != ClaimKind.LEASE)
-    return session.connection().execute(sa.delete(Claim).where(*own, *conditions)).rowcount
+    session.connection().execute(sa.delete(Claim).where(*own, *conditions))

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, and_, bindparam, exists, func, or_, union_all
+from sqlalchemy import ColumnElement, and_, bindparam, exists, func, literal_column, or_, union_all
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
@@ -79,6 +79,9 @@ _TAKES_WITHOUT_TEXT = select(Take.id).where(
 )
 
 
+_QUESTIONS = union_all(*(select(literal_column(str(n)).label("number")) for n in QUESTION_NUMBERS)).subquery()
+
+
 def to_check(session: Session, author_id: int, language: Language) -> list[LooseEnd]:
     """Takes that gave no text, doubtful transcripts and what was sent back. The newest come first."""
     found = session.connection().execute(_TO_CHECK, {"person": author_id, "language": language})
@@ -100,7 +103,7 @@ def leaves_no_question(language: Language) -> ColumnElement[bool]:
             table.language == language,
             table.author_id == people.PERSON,
         )
-        return exists().where(*place, *conditions).correlate(Scenario)
+        return exists().where(*place, *conditions).correlate(Scenario, _QUESTIONS)
 
     awaits_reviewer = (
         exists()
@@ -129,14 +132,13 @@ def leaves_no_question(language: Language) -> ColumnElement[bool]:
         )
         .correlate(Skip)
     )
-    handled = (
-        or_(
-            own(Answer, col(Answer.number) == number, is_answer),
-            own(Take, col(Take.number) == number, takes.IS_WAITING),
-            own(Skip, or_(col(Skip.number) == number, col(Skip.number).is_(None)), ~is_outdated),
-        )
-        for number in QUESTION_NUMBERS
+    number = _QUESTIONS.c.number
+    is_handled = or_(
+        own(Answer, col(Answer.number) == number, is_answer),
+        own(Take, col(Take.number) == number, takes.IS_WAITING),
+        own(Skip, or_(col(Skip.number) == number, col(Skip.number).is_(None)), ~is_outdated),
     )
+    leaves_one = select(number).where(~is_handled).exists()
     # The first is implied by the second, and spares most scenarios the question-by-question look.
     is_own = (col(Trace.language) == language, col(Trace.author_id) == people.PERSON)
-    return or_(traces.count(*is_own, traces.IS_COMPLETE) > 0, and_(*handled))
+    return or_(traces.count(*is_own, traces.IS_COMPLETE) > 0, ~leaves_one)

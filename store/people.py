@@ -43,13 +43,17 @@ def get_or_add(session: Session, name: str) -> Person:
 
 
 def acting_as(session: Session, name: str, role: Role, language: Language | None = None) -> int:
-    """Their id, if they may do this. A name without an account is free: it comes from the machine's owner."""
-    person = get_or_add(session, name)
+    """Their id, if they may do this."""
+    return permitted(get_or_add(session, name), role, language).id
+
+
+def permitted(person: Person, role: Role, language: Language | None) -> Person:
+    """Refuses anyone else. A name without an account is free: it comes from the machine's owner."""
     if person.roles is not None and role not in person.roles:
         raise Forbidden(f"This needs the role {role}, which {person.name} does not have.")
     if language and not works_in(person, language):
         raise Forbidden(f"{person.name} works in {', '.join(person.languages or [])}, not in {language}.")
-    return person.id
+    return person
 
 
 def reviewing(session: Session, name: str, author_id: int | None, language: Language | None = None) -> int:

@@ -87,7 +87,8 @@ class Queue:
 
 
 def _round(ids: Any) -> list[Any]:
-    first = ids.order_by(Scenario.id).limit(1)
+    # With the limit as a parameter, PostgreSQL would plan the query anew each time.
+    first = ids.order_by(Scenario.id).limit(sa.literal_column("1"))
     return [first.where(col(Scenario.id) > _SCENARIO), first.where(col(Scenario.id) < _SCENARIO)]
 
 

@@ -14,10 +14,8 @@ from store.vocabulary import TakeState
 
 MAX_ATTEMPTS = 3
 _UNKNOWN = "This project has no take {}."
-NOT_OWN = "This take is someone else's."
 IS_WAITING = col(Take.state) == TakeState.WAITING
 HAS_AUDIO = exists().where(col(Chunk.take_id) == Take.id)
-
 
 _OF_AUTHOR = (
     select(Take)
@@ -50,6 +48,20 @@ def get(session: Session, take_id: str) -> Take:
     raise LongtailError(_UNKNOWN.format(take_id))
 
 
+def own(session: Session, take_id: str, by: str | None) -> Take:
+    """by is the account that asks, where people sign in."""
+    take = get(session, take_id)
+    if by and (refusal := _refusal(take_id, session.get_one(Person, take.author_id).name, by)):
+        raise refusal
+    return take
+
+
+def _refusal(take_id: str, speaker: str | None, by: str | None) -> LongtailError | None:
+    if speaker is None:
+        return LongtailError(_UNKNOWN.format(take_id))
+    return None if by in (None, speaker) else Forbidden("This take is someone else's.")
+
+
 def of_author(session: Session, author_id: int, scenario_id: str) -> Sequence[Take]:
     """Oldest first, leaving out those that never got any audio."""
     return session.exec(_OF_AUTHOR, params={"scenario": scenario_id, "person": author_id}).all()
@@ -68,12 +80,7 @@ def add_chunks(session: Session, pieces: Sequence[Piece]) -> list[LongtailError 
     wanted = {"takes": [piece.take_id for piece in pieces], "sequences": [piece.sequence for piece in pieces]}
     found = session.connection().execute(_RECEPTION, wanted).all()
     speaker_of, known = {row.id: row.name for row in found}, {(row.id, row.sequence) for row in found}
-    refusals = [
-        LongtailError(_UNKNOWN.format(piece.take_id))
-        if piece.take_id not in speaker_of
-        else (None if piece.by in (None, speaker_of[piece.take_id]) else Forbidden(NOT_OWN))
-        for piece in pieces
-    ]
+    refusals = [_refusal(piece.take_id, speaker_of.get(piece.take_id), piece.by) for piece in pieces]
     new = {
         piece[:2]: {"take_id": piece.take_id, "sequence": piece.sequence, "audio": piece.audio}
         for piece, refusal in zip(pieces, refusals, strict=True)
@@ -82,9 +89,8 @@ def add_chunks(session: Session, pieces: Sequence[Piece]) -> list[LongtailError 
     if new:
         session.connection().execute(_ADD_CHUNK, list(new.values()))
     # Someone ended these from another tab; their own recorders will end them again, with more to hear.
-    for take_id in {row.id for row in found if row.state is not TakeState.RECORDING} & {
-        id_ for id_, _ in new
-    }:
+    ended_ids = {row.id for row in found if row.state is not TakeState.RECORDING}
+    for take_id in ended_ids & {take_id for take_id, _ in new}:
         get(session, take_id).sqlmodel_update(
             {"state": TakeState.RECORDING, "worker_id": None, "attempts": 0}
         )

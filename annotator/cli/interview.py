@@ -47,10 +47,10 @@ class Interview:
     def conduct(self, only_id: str | None) -> None:
         try:
             with suppress(EOFError):
-                scenario_id = only_id or self._next_after(None)
+                scenario_id = only_id or self._tasks.next_after(None)
                 while scenario_id:
                     self._ask_all(scenario_id)
-                    following = None if only_id else self._next_after(scenario_id)
+                    following = None if only_id else self._tasks.next_after(scenario_id)
                     scenario_id = following or self._what_is_left(only_id)
                 if only_id is None:
                     print("No scenario needs you in this language now.")
@@ -58,14 +58,11 @@ class Interview:
             self._await_storing()
         self._show_traces(wait=True)
 
-    def _next_after(self, scenario_id: str | None) -> str | None:
-        return self._tasks.next_after(scenario_id)
-
     def _what_is_left(self, only_id: str | None) -> str | None:
         """Known only when the last transcripts are in: one may be silent or doubtful."""
         self._show_traces(wait=True)
         if only_id is None:
-            return self._next_after(None)
+            return self._tasks.next_after(None)
         return None if all(card["is_settled"] for card in self._sheet(only_id)["questions"]) else only_id
 
     def _sheet(self, scenario_id: str) -> dict[str, Any]:

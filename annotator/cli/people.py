@@ -64,8 +64,7 @@ def list_(context: typer.Context, as_json: terminal.AsJson = False) -> None:
     if as_json:
         return terminal.print_json(listed)
     for person in listed:
-        roles = "no account" if person["roles"] is None else ", ".join(person["roles"]) or "closed"
-        print(f"{person['name']}: {roles}{''.join(f'; {code}' for code in person['languages'] or ())}")
+        print("; ".join([f"{person['name']}: {accounts.standing(person)}", *(person["languages"] or ())]))
         for token in person["tokens"]:
             print("  {id:>4}  {kind:7}  {created_at:.10} to {expires_at:.10}".format_map(token))
     return None

@@ -132,6 +132,11 @@ def listing(project: Project) -> list[dict[str, Any]]:
         ]
 
 
+def standing(person: dict[str, Any]) -> str:
+    """Of someone in the listing: their roles, or why they have none."""
+    return "no account" if person["roles"] is None else ", ".join(person["roles"]) or "closed"
+
+
 def _holder(session: Session, name: str) -> Person:
     person = people.get(session, name)
     if person.roles is None:

@@ -11,7 +11,7 @@ from sqlmodel import Session
 from annotator.project import Project
 from annotator.work.asking import Slot, ask, is_ended
 from store import answers, people, takes
-from store.errors import Forbidden, LongtailError
+from store.errors import LongtailError
 from store.tables import Chunk, Take
 from store.vocabulary import Role, TakeState
 
@@ -37,7 +37,7 @@ def add_chunks(project: Project, pieces: list[takes.Piece]) -> list[LongtailErro
 def end(project: Project, take_id: str, chunk_count: int | None = None, by: str | None = None) -> None:
     """Queues the take. Without a count, takes what there is of one that was cut off or discarded."""
     with project.database.writing() as session:
-        take = _own(session, take_id, by)
+        take = takes.own(session, take_id, by)
         arrived = takes.sequences(session, take_id)
         # A gap would go unnoticed later: the decoder just skips it.
         unbroken = next(sequence for sequence in itertools.count() if sequence not in arrived)
@@ -50,7 +50,7 @@ def end(project: Project, take_id: str, chunk_count: int | None = None, by: str 
 def discard(project: Project, take_id: str, by: str | None = None) -> None:
     """Sets aside a take that has given no text. Its audio stays, and it can still be ended."""
     with project.database.writing() as session:
-        take = _own(session, take_id, by)
+        take = takes.own(session, take_id, by)
         if take.state is not TakeState.TRANSCRIBED:
             take.state = TakeState.DISCARDED
 
@@ -59,7 +59,7 @@ def sound(project: Project, take_id: str, by: str | None = None) -> bytes:
     """The audio file, as it was recorded."""
     with project.database.reading() as session:
         may_hear_all = by and {Role.REVIEWER, Role.ADMIN} & set(people.get(session, by).roles or ())
-        return takes.audio(session, _own(session, take_id, None if may_hear_all else by).id)
+        return takes.audio(session, takes.own(session, take_id, None if may_hear_all else by).id)
 
 
 def add_whole(project: Project, slot: Slot, audio: bytes) -> str:
@@ -71,13 +71,6 @@ def add_whole(project: Project, slot: Slot, audio: bytes) -> str:
         session.flush()
         session.add(Chunk(take_id=take.id, sequence=0, audio=audio))
     return take.id
-
-
-def _own(session: Session, take_id: str, by: str | None) -> Take:
-    take = takes.get(session, take_id)
-    if by is not None and take.author_id != people.find(session, by):
-        raise Forbidden(takes.NOT_OWN)
-    return take
 
 
 def _new_take(session: Session, slot: Slot, take_id: str) -> Take:

@@ -1,4 +1,4 @@
-"""Uploads a release to the Hugging Face Hub, as one commit with a tag."""
+"""Uploads a release to the Hugging Face Hub, and tags it."""
 
 import hashlib
 from collections.abc import Callable
@@ -11,6 +11,7 @@ from exporters import card, configs, manifest, staging
 from exporters.manifest import Manifest
 from store.errors import LongtailError
 
+_FILES_A_COMMIT = 100  # the Hub checks each one, and gives up on a commit after a minute
 _OUR_FOLDERS = ("data/", "charts/", "tables/", *(f"{config}/" for config in configs.FIELDS))
 
 
@@ -54,8 +55,8 @@ def upload(folder: Path, written: Manifest, names: list[str], repo: str, *, is_p
 
 
 def _upload(api: HfApi, folder: Path, written: Manifest, names: list[str], repo: str, is_public: bool) -> str:
-    # Private even for a public release, until all of it is there.
-    address = api.create_repo(repo, private=True, repo_type="dataset", exist_ok=True)
+    # Not private first: the Hub gives a free account far less room for that.
+    address = api.create_repo(repo, private=not is_public, repo_type="dataset", exist_ok=True)
     repo, tag = address.repo_id, tag_of(written)
     is_private = api.dataset_info(repo).private
     if not (is_private or is_public):
@@ -67,12 +68,13 @@ def _upload(api: HfApi, folder: Path, written: Manifest, names: list[str], repo:
 
     if tag not in (ref.name for ref in api.list_repo_refs(repo, repo_type="dataset").tags):
         outdated = [name for name in blobs("main") if name.startswith(_OUR_FOLDERS) and name not in names]
-        additions = [CommitOperationAdd(name, folder / name) for name in names]
-        operations: list[CommitOperation] = [*map(CommitOperationDelete, outdated), *additions]
-        commit = api.create_commit(
-            repo, operations, commit_message=f"Release {written.version}", repo_type="dataset"
-        )
-        api.create_tag(repo, tag=tag, revision=commit.oid, repo_type="dataset")
+        commit_id = _commit(api, repo, folder, names, outdated, f"Release {written.version}")
+        if absent := set(names) - set(blobs(commit_id)):
+            raise LongtailError(
+                f"{repo} did not take {min(absent)}, so nothing is tagged. If its .gitignore names that "
+                "file, change that and run this again."
+            )
+        api.create_tag(repo, tag=tag, revision=commit_id, repo_type="dataset")
     elif blobs(tag).get(manifest.CHECKSUMS) != _git_id((folder / manifest.CHECKSUMS).read_bytes()):
         raise LongtailError(
             f"{repo} has other data as {tag}, which people may cite. Export with another --version."
@@ -80,6 +82,17 @@ def _upload(api: HfApi, folder: Path, written: Manifest, names: list[str], repo:
     if is_public and is_private:
         api.update_repo_settings(repo, private=False, repo_type="dataset")
     return str(address)
+
+
+def _commit(api: HfApi, repo: str, folder: Path, names: list[str], outdated: list[str], message: str) -> str:
+    """Returns the last commit's id. The first is made only when all the large files have arrived."""
+    additions = [CommitOperationAdd(name, folder / name) for name in names]
+    api.preupload_lfs_files(repo, additions, repo_type="dataset", free_memory=False)
+    operations: list[CommitOperation] = [*map(CommitOperationDelete, outdated), *additions]
+    for start in range(0, len(operations), _FILES_A_COMMIT):
+        some = operations[start : start + _FILES_A_COMMIT]
+        commit = api.create_commit(repo, some, commit_message=message, repo_type="dataset")
+    return commit.oid
 
 
 def _git_id(content: bytes) -> str:

@@ -66,6 +66,15 @@ def test_a_later_version_drops_old_shards_and_never_moves_a_tag_or_goes_public_u
     assert (hub.is_private, hub.tags, hub.revisions["main"]) == (False, ["v1.0.0", "v2"], files_of(folder))
 
 
+def test_a_large_release_goes_in_commits_that_the_hub_can_take_and_is_tagged_only_when_whole(hub, folder):
+    hub.revisions["main"] = {f"data/old-{number}.parquet": b"" for number in range(150)}
+    hub.ignored = [manifest.CHECKSUMS]
+    assert "did not take SHA256SUMS" in hub.publish(succeeds=False).stderr
+    assert (hub.tags, max(hub.commit_sizes)) == ([], 100)
+    assert files_of(folder).keys() - hub.revisions["main"].keys() == {manifest.CHECKSUMS}
+    assert hub.revisions["main"].keys() < files_of(folder).keys()
+
+
 def test_a_changed_file_and_withheld_truth_are_refused(project, folder):
     next(folder.glob("data/*")).write_bytes(b"tampered")
     with pytest.raises(LongtailError, match="differs from its checksum"):

@@ -24,7 +24,8 @@ class Hub:
         self.revisions, self.tags, self.blobs = {"main": {}}, [], {}
         self.received = []  # every large file, as often as it came
         self.accepts = float("inf")  # so many large files, and refuses the rest
-        self.cards = []
+        self.ignored = []  # files that its .gitignore names
+        self.commit_sizes = []  # in files
 
     def answer(self, method, path, body):
         if path == "/api/repos/create":
@@ -33,7 +34,6 @@ class Hub:
                 self.is_private = json.loads(body)["visibility"] == "private"
             return status, {"url": f"{self.url}/datasets/{REPO}"}
         if path == "/api/validate-yaml":
-            self.cards.append(json.loads(body)["content"])
             return 200, {}
         if path.startswith("/blobs/"):
             if len(self.received) >= self.accepts:
@@ -70,12 +70,14 @@ class Hub:
         modes = {path: "lfs" if path.endswith(".parquet") else "regular" for path in paths}
         return {
             "files": [
-                {"path": path, "uploadMode": mode, "shouldIgnore": False} for path, mode in modes.items()
+                {"path": path, "uploadMode": mode, "shouldIgnore": path in self.ignored}
+                for path, mode in modes.items()
             ]
         }
 
     def _post_commit(self, _revision, body):
         files = dict(self.revisions["main"])
+        self.commit_sizes.append(len(body.splitlines()) - 1)
         for line in map(json.loads, body.splitlines()):
             value = line["value"]
             if line["key"] == "deletedFile":

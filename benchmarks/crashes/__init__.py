@@ -1,0 +1,1 @@
+"""Kills the server, a worker, an import and an export at seeded moments, and looks for what was lost."""

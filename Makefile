@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+CLIPS ?= ../shared/data/speech
 BIOME := npx --yes @biomejs/biome@2.6.12
 
-.PHONY: demo test lint embeddings
+.PHONY: demo test lint embeddings bench
 
 demo: .venv/app-installed
 	$(BIN)/longtail demo
@@ -17,6 +18,13 @@ lint: .venv/dev-installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIOME) ci --error-on-warnings
+
+# The first table of docs/performance.md. Needs Chromium and the speech clips that it describes.
+bench: .venv/dev-installed
+	$(BIN)/python -m benchmarks.transcription $(CLIPS)
+	$(BIN)/python -m benchmarks.peers
+	$(BIN)/python -m benchmarks.transfer
+	$(BIN)/python -m benchmarks.scale
 
 # The optional reader of docs/reading.md. It brings PyTorch, which is large.
 embeddings: .venv/embeddings-installed

@@ -65,7 +65,9 @@ def errors(clips: list[Clip], heard: list[Transcript]) -> str:
 
 
 def read_clips(folder: str) -> list[Clip]:
-    rows = csv.DictReader((Path(folder) / "manifest.tsv").read_text("utf-8").splitlines(), delimiter="\t")
+    if not (manifest := Path(folder, "manifest.tsv")).exists():
+        sys.exit(f"{manifest}: no such file. `python -m benchmarks.clips` makes a folder of clips.")
+    rows = csv.DictReader(manifest.read_text("utf-8").splitlines(), delimiter="\t")
     return [Clip(Path(folder) / row["file"], Language(row["language"]), row["transcript"]) for row in rows]
 
 

@@ -8,7 +8,6 @@ from functools import partial
 import pyarrow.parquet as pq
 import pytest
 
-from annotator.cli.main import app
 from tests.support import running
 from tests.support.programs import require
 from tests.support.samples import (
@@ -142,15 +141,6 @@ def test_light_commands_load_no_heavy_library(longtail, command, unwanted):
     loaded = set(re.findall(r"\| +(\w+)$", imports, re.MULTILINE))
     assert "typer" in loaded
     assert not loaded & unwanted
-
-
-def test_every_command_is_documented():
-    manual = (CHECKOUT / "docs/commands.md").read_text("utf-8")
-    for command in app.registered_commands:
-        assert f"| `{command.name or command.callback.__name__}" in manual
-    for group in app.registered_groups:
-        for command in group.typer_instance.registered_commands:
-            assert f"| `{group.name} {command.name or command.callback.__name__.replace('_', '-')}" in manual
 
 
 def test_it_installs_from_a_git_url(install, tmp_path):

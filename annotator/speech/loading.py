@@ -29,7 +29,7 @@ def load(
                 whisper, model = Whisper(models.prepare(GPU_MODEL, on_download), on_gpu=True), GPU_MODEL
         except LongtailError as error:
             place = "the GPU" if whisper else "the CPU, as the GPU does not work"
-            _log.warning("Transcribing with %s on %s: %s", model, place, error.__cause__)
+            _log.warning("Transcribing with %s on %s: %s", model, place, error.__cause__ or error)
     if (local := Path(model).expanduser()).is_dir():
         model = str(local.resolve())  # so that a release cannot take the folder for a name on the Hub
     return Transcriber(whisper or Whisper(folder, lanes=recordings), model, settings)

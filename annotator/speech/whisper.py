@@ -40,6 +40,9 @@ class Reading:
 class Whisper:
     def __init__(self, folder: Path, *, on_gpu: bool = False, lanes: int = 1) -> None:
         """The cores are shared among lanes, each of which can work on one recording."""
+        # faster-whisper would fetch the tiny model's at each start, which misreads the large ones' tokens.
+        if not (folder / "tokenizer.json").exists():
+            raise LongtailError(f"{folder}: has no tokenizer.json. Copy it from the model's source.")
         # After the spectrogram, NumPy's idle BLAS threads would spin on the cores that the encoder needs.
         threadpool_limits(1, "blas")
         self.on_gpu, self.lanes = on_gpu, 1 if on_gpu else min(lanes, CORES)

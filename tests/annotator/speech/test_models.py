@@ -20,6 +20,12 @@ def test_a_folder_with_broken_weights_is_named(tmp_path):
         models.prepare(str(tmp_path))
 
 
+def test_converted_weights_without_their_tokenizer_are_refused(tmp_path):
+    (tmp_path / "model.bin").symlink_to(models.prepare(MODEL) / "model.bin")
+    with pytest.raises(LongtailError, match=r"has no tokenizer\.json"):
+        loading.load(Settings().with_model(str(tmp_path)))
+
+
 @pytest.mark.skipif(ctranslate2.get_cuda_device_count() > 0, reason="needs a machine without a GPU")
 def test_a_gpu_that_does_not_work_leaves_the_job_to_the_cpu(monkeypatch, caplog):
     monkeypatch.setattr(ctranslate2, "get_cuda_device_count", lambda: 1)

@@ -53,7 +53,8 @@ def test_a_save_from_a_stale_tab_is_a_conflict_that_keeps_both(desk):
     answers.save(desk, FIRST, "from one tab", seen)
     saved = answers.save(desk, FIRST, "from another", seen)
     assert saved.conflict == "from one tab" == card(desk)["answer"]["text"]
-    assert revisions(desk)[-1].text == "from another"
+    assert answers.save(desk, FIRST, "from another", seen) == saved  # as after a reply that got lost
+    assert [revision.text for revision in revisions(desk)] == ["original", "from one tab", "from another"]
     assert answers.save(desk, FIRST, "from another", Seen(saved.answer_id, None)).conflict is None
 
 

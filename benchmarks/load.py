@@ -31,6 +31,7 @@ from tests.support import databases
 from tests.support.browsing import launch, sign_in
 from tests.support.programs import require
 from tests.support.running import serving
+from tests.support.team import secret_of
 
 SCENARIOS, EXPERTS = 10_000, 50
 ARRIVING_S = 35  # about one scenario, so that the experts do not move in step
@@ -47,7 +48,7 @@ KINDS = {
 def run_experts(project: Project, url: str, languages: dict[str, Language], seconds: float) -> list[Expert]:
     ends_at, experts = time.monotonic() + ARRIVING_S + seconds, []
     for name, language in languages.items():
-        token = accounts.link(project, name).rpartition("=")[2]
+        token = secret_of(accounts.link(project, name))
         cookie = httpx.post(f"{url}/sign-in", data={"token": token}).headers["set-cookie"].partition(";")[0]
         experts.append(Expert(url.removeprefix("http://"), cookie, name, language, ends_at))
     with ThreadPoolExecutor(len(experts)) as pool:

@@ -23,6 +23,10 @@ _OF_AUTHOR = (
     .order_by(col(Take.created_at))
 )
 _WAITING_COUNT = select(func.count()).select_from(Take).where(IS_WAITING)
+_IS_HELD = exists().where(
+    col(Worker.id) == Take.worker_id, col(Worker.id) != bindparam("worker"), workers.IS_ALIVE
+)
+_NEXT_WAITING = select(Take).where(IS_WAITING, ~_IS_HELD).order_by(col(Take.created_at)).limit(1)
 _IS_SENT_AGAIN = (col(Chunk.take_id) == Take.id) & col(Chunk.sequence).in_(
     bindparam("sequences", expanding=True)
 )
@@ -108,8 +112,7 @@ def audio(session: Session, take_id: str) -> bytes:
 
 def next_waiting(session: Session, worker_id: str) -> Take | None:
     """The oldest that no other living worker holds."""
-    held = exists().where(col(Worker.id) == Take.worker_id, col(Worker.id) != worker_id, workers.is_alive())
-    return session.exec(select(Take).where(IS_WAITING, ~held).order_by(col(Take.created_at)).limit(1)).first()
+    return session.exec(_NEXT_WAITING, params={"worker": worker_id}).first()
 
 
 def lease(session: Session, worker_id: str) -> Take | None:

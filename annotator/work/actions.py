@@ -15,8 +15,7 @@ def change(project: Project, slot: Slot) -> None:
     if slot.action is None:
         raise LongtailError("Choose an action first.")
     with project.database.writing() as session:
-        ask(session, slot)
-        author_id = people.find(session, slot.author)
+        author_id = ask(session, slot).author_id
         if earlier := changes.waiting_of(session, author_id, slot.scenario_id).get(slot.number):
             if earlier.action is slot.action:
                 return

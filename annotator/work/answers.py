@@ -46,7 +46,7 @@ def save(project: Project, slot: Slot, text: str, seen: Seen | None = None) -> S
             if current and is_conflict:
                 return Saved(current.id, conflict=current.text)
             current = revision
-        drafts.put(session, people.find(session, slot.author), slot.scenario_id, slot.draft_key, None)
+        drafts.put(session, asked.author_id, slot.scenario_id, slot.draft_key, None)
         return Saved(current.id)
 
 

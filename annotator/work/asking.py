@@ -31,13 +31,17 @@ class Slot:
         return f"answer {self.language} {self.number}"
 
 
+class AskedOfSomeone(Asked):
+    author_id: int
+
+
 def list_questions(project: Project, scenario_id: str, language: Language) -> list[questions.Question]:
     with project.database.reading() as session:
         instruction = scenarios.get(session, scenario_id).instruction_in(language)
         return questions.questions(instruction, scenarios.actions(session, scenario_id), language)
 
 
-def ask(session: Session, slot: Slot) -> Asked:
+def ask(session: Session, slot: Slot) -> AskedOfSomeone:
     scenario = scenarios.get(session, slot.scenario_id)
     if slot.number not in QUESTION_NUMBERS:
         raise LongtailError(f"There is no question {slot.number}; they are numbered 1 to 5.")
@@ -50,7 +54,7 @@ def ask(session: Session, slot: Slot) -> Asked:
     worded = scenario.instruction_in(slot.language) if instruction == scenario.instruction else instruction
     question = questions.question(slot.number, worded, action, slot.language)
     author_id = people.acting_as(session, slot.author, Role.EXPERT, slot.language)
-    return Asked(
+    return AskedOfSomeone(
         scenario_id=scenario.id,
         language=slot.language,
         number=slot.number,

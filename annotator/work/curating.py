@@ -1,6 +1,5 @@
 """Edits scenarios' instructions, types and splits, and excludes scenarios. Every change is recorded."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,7 +8,7 @@ from typing import Any
 from sqlmodel import Session, select
 
 from annotator.project import Project
-from annotator.work import overlaps, wording
+from annotator.work import dealing, overlaps, wording
 from store import database, people, scenarios, traces
 from store.errors import LongtailError
 from store.tables import Scenario, ScenarioEdit, Trace
@@ -55,22 +54,10 @@ def edit(project: Project, author: str, scenario_ids: Collection[str], changes: 
         language: text.strip() and wording.line(text, "A translation")
         for language, text in changes.translations.items()
     }
-    values: dict[str, Any] = {}
-    if changes.instruction is not None:
-        values["instruction"] = wording.line(changes.instruction, "An instruction")
-    if changes.types is not None:
-        values["types"] = wording.types(changes.types)
-    if changes.split:
-        values["split"] = changes.split
-    if changes.exclusion is not None:
-        values["exclusion"] = wording.line(changes.exclusion, "A reason") if changes.exclusion else None
-
+    values = _checked(changes)
     with project.database.writing() as session:
-        author_id, stale_before = (
-            people.acting_as(session, author, Role.ADMIN),
-            traces.total(session, Trace.stale),
-        )
-        changed = 0
+        author_id = people.acting_as(session, author, Role.ADMIN)
+        stale_before, changed = traces.total(session, Trace.stale), 0
         for scenario in [scenarios.get(session, scenario_id) for scenario_id in dict.fromkeys(scenario_ids)]:
             # The translations of another instruction would ask something else.
             is_same = values.get("instruction", scenario.instruction) == scenario.instruction
@@ -97,39 +84,30 @@ def split_automatically(
     """
     if not (all(0 <= share < 1e9 for share in shares.values()) and sum(shares.values()) > 0):
         raise LongtailError("Shares cannot be negative, and one must be above 0.")
-    wanted = {split: share / sum(shares.values()) for split, share in shares.items() if share}
-    # In a withheld split, all but one of a chain would have to stay out of the release.
-    for_chains = [split for split in wanted if split not in project.settings.withheld_splits] or list(wanted)
     with project.database.writing() as session:
         author_id, chain_of = people.acting_as(session, author, Role.ADMIN), overlaps.chains(session)
         scenario_of = {scenario.id: scenario for scenario in session.exec(select(Scenario))}
         named = (scenario_of.get(id_) or scenarios.get(session, id_) for id_ in scenario_ids)
-        groups = {
-            min(chain): chain for scenario in named for chain in [chain_of.get(scenario.id, {scenario.id})]
-        }
-        types_of = {
-            key: Counter(name for id_ in ids for name in scenario_of[id_].types)
-            for key, ids in groups.items()
-        }
-        totals = sum(types_of.values(), Counter[str]())
-        dealt = {split: Counter[str]() for split in wanted}
-        sizes, size = Counter[Split](), sum(map(len, groups.values()))
+        chains = {frozenset(chain_of.get(scenario.id, {scenario.id})) for scenario in named}
+        groups = [{id_: scenario_of[id_].types for id_ in sorted(chain)} for chain in chains]
+        split_of = dealing.deal(groups, shares, project.settings.withheld_splits)
+        for scenario_id, split in split_of.items():
+            _apply(session, author_id, scenario_of[scenario_id], {"split": split})
+        return Counter(split_of.values())
 
-        def lack(key: str, split: Split) -> float:
-            """How far a split is behind in this group's types; the splits' sizes break ties."""
-            behind = sum(
-                count * (wanted[split] * totals[name] - dealt[split][name])
-                for name, count in types_of[key].items()
-            )
-            return behind + 0.1 * (wanted[split] - sizes[split] / size)
 
-        for key in sorted(groups, key=lambda key: (-len(groups[key]), hashlib.sha256(key.encode()).digest())):
-            split = max(for_chains if len(groups[key]) > 1 else wanted, key=lambda split: lack(key, split))
-            dealt[split] += types_of[key]
-            sizes[split] += len(groups[key])
-            for scenario_id in groups[key]:
-                _apply(session, author_id, scenario_of[scenario_id], {"split": split})
-        return sizes
+def _checked(changes: Changes) -> dict[str, Any]:
+    """By column, but for the translations."""
+    values: dict[str, Any] = {}
+    if changes.instruction is not None:
+        values["instruction"] = wording.line(changes.instruction, "An instruction")
+    if changes.types is not None:
+        values["types"] = wording.types(changes.types)
+    if changes.split:
+        values["split"] = changes.split
+    if changes.exclusion is not None:
+        values["exclusion"] = wording.line(changes.exclusion, "A reason") if changes.exclusion else None
+    return values
 
 
 def _apply(session: Session, author_id: int, scenario: Scenario, values: Mapping[str, Any]) -> bool:

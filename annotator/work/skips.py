@@ -5,7 +5,7 @@ from sqlmodel import col
 from annotator.project import Project
 from annotator.work.answers import checked_text
 from annotator.work.asking import Slot, ask
-from store import claims, people
+from store import claims
 from store.errors import LongtailError
 from store.tables import Claim, Skip
 from store.vocabulary import SkipReason, Work
@@ -19,8 +19,7 @@ def skip(
     if reason is SkipReason.OTHER and not note:
         raise LongtailError("Say in a few words why you skip it.")
     with project.database.writing() as session:
-        ask(session, slot)
-        author_id = people.find(session, slot.author)
+        author_id = ask(session, slot).author_id
         claims.give_up(session, author_id, Work(slot.language), col(Claim.scenario_id) == slot.scenario_id)
         session.add(
             Skip(

@@ -2,14 +2,12 @@
 
 from pathlib import Path
 
-from sqlmodel import select
-
 from annotator.project import Project
 from annotator.speech import audio, filing, loading
 from annotator.speech.models import OnDownload
 from annotator.work import takes as recording
 from annotator.work.asking import Slot
-from store import takes
+from store import answers, takes
 from store.errors import LongtailError
 from store.tables import Answer
 from store.vocabulary import TakeState
@@ -29,7 +27,9 @@ def answer_from_file(project: Project, slot: Slot, path: Path, on_download: OnDo
         take = takes.get(session, take_id)
         if take.state is TakeState.WAITING:  # a running server's worker may have been faster
             filing.file(session, take, transcript)
-        spoken = session.exec(select(Answer).where(Answer.take_id == take_id)).first()
+        spoken = next(
+            (one for one in reversed(answers.history(session, take)) if one.take_id == take_id), None
+        )
     if spoken is None:
         raise LongtailError(f"{path}: nothing heard, so no answer was stored.")
     return spoken

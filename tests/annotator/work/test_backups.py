@@ -14,6 +14,7 @@ from annotator.project import Project
 from annotator.work import accounts, answers, backups, cutting, projects, references, takes, voices
 from annotator.work.asking import Slot
 from store import backups as backup_files
+from store.archive import quietly
 from store.errors import LongtailError
 from store.vocabulary import Category
 from tests.support.driven import add_drive, frames_of
@@ -23,10 +24,6 @@ from tests.support.team import EN, add_team, answer_all
 
 SLOT = Slot("expert", "1", EN, 1)
 VOICE, OTHER_VOICE = (np.random.default_rng(seed).bytes(20_000) for seed in (1, 2))
-
-
-def quietly(done, total):
-    pass
 
 
 @pytest.fixture

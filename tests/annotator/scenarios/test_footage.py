@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from annotator.scenarios import previews
-from annotator.scenarios.drives import folders, videos
+from annotator.scenarios.drives import containers, folders
 from annotator.scenarios.drives.footage import Footage, pictures, survey
 from store.errors import LongtailError
 from tests.support.footage import (
@@ -79,7 +79,7 @@ def source(request, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("modules", "limit"), [((videos, folders), "MAX_FRAMES"), ((previews,), "MAX_PIXELS")]
+    ("modules", "limit"), [((containers, folders), "MAX_FRAMES"), ((previews,), "MAX_PIXELS")]
 )
 def test_a_source_beyond_a_limit_is_refused(source, monkeypatch, modules, limit):
     for module in modules:

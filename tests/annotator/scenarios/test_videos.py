@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from annotator.scenarios.drives import videos
+from annotator.scenarios.drives import containers
 from annotator.scenarios.drives.footage import Footage, pictures, survey
 from store.errors import LongtailError
 from tests.support.footage import (
@@ -167,14 +167,14 @@ def test_colours_follow_the_videos_tags(tmp_path, codec, colorspace, red_share, 
 def test_a_longer_video_costs_no_more_packets(tmp_path, monkeypatch, suffix):
     clip = write_video(tmp_path / "clip.mp4", STEADY_S[:50])
     footages = [survey(remux(clip, tmp_path / f"{n}.{suffix}", repeats=n)) for n in (8, 80)]
-    counts, packets = [], videos._packets
+    counts, packets = [], containers.packets
 
     def counting(*source):
         for packet in packets(*source):
             counts[-1] += 1
             yield packet
 
-    monkeypatch.setattr(videos, "_packets", counting)
+    monkeypatch.setattr(containers, "packets", counting)
     for footage in footages:
         counts.append(0)
         assert shown_time_s(pictures(footage, range(footage.count - 90, footage.count - 40, 5))[0]) == 0.4
@@ -226,6 +226,22 @@ def test_a_playlist_does_not_lead_to_other_files(tmp_path, name, text):
     (tmp_path / name).write_text(text)
     with pytest.raises(LongtailError, match="is not an MP4"):
         survey(tmp_path / name)
+
+
+def test_a_video_of_which_one_frame_is_left_is_refused(tmp_path):
+    path = write_video(tmp_path / "a.avi", STEADY_S[:2])
+    content = path.read_bytes()
+    path.write_bytes(content[: content.index(b"idx1") - 50])
+    with pytest.raises(LongtailError, match="cut off within its first frames"):
+        survey(path)
+
+
+def test_a_stream_that_begins_late_does_no_harm(tmp_path):
+    path = write_video(tmp_path / "a.ts", np.arange(200) / 10)
+    sound = b"\x47\x42\0\x10\0\0\1\xc0\0\xb2\x80\x80\x05\x21\0\1\0\1".ljust(188, b"\x11")
+    padding = b"\x47\x1f\xff\x10".ljust(188, b"\xff")
+    path.write_bytes(path.read_bytes() + sound + 50_000 * padding)  # further than FFmpeg probes the end
+    assert shown_time_s(*pictures(survey(path), [199])) == 19.9
 
 
 def test_a_change_of_size_within_a_video_is_refused(tmp_path):

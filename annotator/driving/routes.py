@@ -57,14 +57,6 @@ class Route:
         """The stretches without a gap. A lone fix between two gaps is none."""
         return [(_seconds(first), _seconds(last)) for first, last in runs(self._is_known) if first < last]
 
-    @property
-    def gaps_s(self) -> list[tuple[float, float]]:
-        """Each from the last known place before it to the first one after it."""
-        return [
-            (_seconds(max(first - 1, 0)), min(_seconds(last + 1), self.duration_s))
-            for first, last in runs(~self._is_known)
-        ]
-
     def around(self, t0_s: float) -> Floats:
         """(46, 2): past and future in the ego frame at t0; NaN in a gap and beyond an end."""
         times_s = t0_s + TRACK_TIMES_S

@@ -9,6 +9,7 @@ from scipy.ndimage import median_filter
 from annotator.driving.kinematics import Floats
 
 GAP_S = 2.5
+MAX_SPEED_MPS = 90.0
 
 _SHORTEST_STAND_S = 1.0
 _STAND_LEFT_M = 3.0
@@ -49,8 +50,12 @@ def spans(fixes: Fixes) -> list[Fixes]:
     fixes = _without_outliers(_without_repeats(fixes))
     if len(fixes.times_s) < 2:
         return []
-    jumps_m = _jumps_m(fixes)
-    is_break = (np.diff(fixes.times_s) > GAP_S) | (np.linalg.norm(jumps_m, axis=1) > _LARGEST_MENDED_M)
+    jumps_m, steps_s = _jumps_m(fixes), np.diff(fixes.times_s)
+    # Among many leaps in a row, none stands out as a jump.
+    too_far_m = np.linalg.norm(np.diff(fixes.xy_m, axis=0), axis=1) - MAX_SPEED_MPS * steps_s
+    is_break = (steps_s > GAP_S) | (
+        np.maximum(np.linalg.norm(jumps_m, axis=1), too_far_m) > _LARGEST_MENDED_M
+    )
     # A receiver that corrects itself shifts all later fixes; the car made no such move.
     jumps_m[is_break] = 0
     xy_m = fixes.xy_m - np.vstack([np.zeros(2), jumps_m.cumsum(axis=0)])

@@ -61,8 +61,7 @@ def _csv(path: Path, lines: Sequence[str], named: Mapping[str, str]) -> Rows:
     header = headers.find(path, lines, named)
     times, places = header.times[:2], (header.east, header.north)
     table = text.cells(path, header.separator, header.line + 1, [one.position for one in (*times, *places)])
-    if header.separator == ",":
-        _check_width(path, lines, header)
+    _check_width(path, lines, header)
     decimal = text.decimal_mark(path, table, header.separator)
     east, north = (text.numbers(table[place.position], decimal) for place in places)
     for place, values in zip(places, (east, north), strict=True):
@@ -93,12 +92,20 @@ def _csv(path: Path, lines: Sequence[str], named: Mapping[str, str]) -> Rows:
 
 
 def _check_width(path: Path, lines: Sequence[str], header: headers.Header) -> None:
-    """Unquoted decimal commas would shift every column."""
-    names, *rows = (headers.split(line.rstrip(", "), ",") for line in lines[header.line :])
-    if sum(len(row) > len(names) for row in rows) > len(rows) / 2:
+    """Unquoted decimal commas would shift every column, and so would spaces inside names or values."""
+    separator = header.separator
+    padding = " " if separator == text.SPACES else f"{separator} "
+    names, *rows = (headers.split(line.rstrip(padding), separator) for line in lines[header.line :])
+    surplus = [len(row) - len(names) for row in rows if row]
+    if sum(count > 0 for count in surplus) > len(surplus) / 2:
         raise LongtailError(
-            f"{path.name}: its rows have more values than its header has names; "
-            "name every column, and part them with semicolons if the numbers have decimal commas."
+            f"{path.name}: its rows have more values than its header has names; name every column, "
+            "and part them with semicolons if the values have decimal commas or spaces."
+        )
+    if separator == text.SPACES and sum(count < 0 for count in surplus) > len(surplus) / 2:
+        raise LongtailError(
+            f"{path.name}: its header has more words than its rows have values; "
+            "give each column one word, or part them with commas."
         )
 
 
@@ -132,7 +139,7 @@ def _gpx(path: Path) -> Rows:
         with text.opened(path) as file:
             tracks = gpxpy.parse(file.read().lstrip()).tracks
     except (GPXException, ValueError) as error:
-        raise LongtailError(f"{path.name}: not valid GPX ({error}); export it again.") from error
+        raise LongtailError(f"{path.name}: not valid GPX ({error!s:.200}); export it again.") from error
     points = [point for track in tracks for segment in track.segments for point in segment.points]
     if not points:
         raise LongtailError(

@@ -64,7 +64,7 @@ class Header(NamedTuple):
 
 def split(line: str, separator: str) -> list[str]:
     if separator == SPACES:
-        return line.removeprefix("#").split()
+        return line.lstrip("#%/").split()
     cells = next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
     return [cell.strip() for cell in cells]
 

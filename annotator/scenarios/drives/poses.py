@@ -10,11 +10,10 @@ from annotator.driving.kinematics import KMH_PER_MPS, Floats
 from annotator.driving.routes import Route
 from annotator.scenarios.drives import clocks, fixes, formats, headers, smoothing
 from annotator.scenarios.drives.clocks import Clock
-from annotator.scenarios.drives.fixes import GAP_S, Fixes
+from annotator.scenarios.drives.fixes import GAP_S, MAX_SPEED_MPS, Fixes
 from store.errors import LongtailError
 
 MAX_DURATION_S = clocks.DAY_S
-MAX_SPEED_MPS = 90.0
 
 _SHORTEST_S = 5.0
 _CRAWL_MPS = 0.2

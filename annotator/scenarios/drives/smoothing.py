@@ -6,7 +6,7 @@ from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from annotator.driving.kinematics import Floats
 from annotator.driving.routes import ROUTE_STEP_S, Route
-from annotator.scenarios.drives.fixes import Fixes
+from annotator.scenarios.drives.fixes import MAX_SPEED_MPS, Fixes
 
 # By the fixes' scatter: the time that the fit averages over, the speed that cannot be told from standing,
 # and the swell of speed and the sideways sway that cannot be told from a receiver's wandering.
@@ -37,7 +37,7 @@ def route_through(spans: list[Fixes], duration_s: float) -> Route:
         first = 0 if span is spans[0] and start_s <= _MOST_EXTRAPOLATED_S else _index(start_s, np.ceil)
         reaches_end = span is spans[-1] and duration_s - end_s <= _MOST_EXTRAPOLATED_S
         first, last = max(first, free), len(xy_m) - 1 if reaches_end else _index(end_s, np.floor)
-        if start_s == end_s:  # a lone fix counts for the distance, and parts two gaps
+        if _is_lone(span):  # a lone fix counts for the distance, and parts two gaps
             lone = max(min(round(start_s / ROUTE_STEP_S), len(xy_m) - 1), 0)
             xy_m[lone], free = span.xy_m[0], lone + 2
         elif first < last:
@@ -46,7 +46,14 @@ def route_through(spans: list[Fixes], duration_s: float) -> Route:
             fitted_m = fitted_m[skipped : skipped + last - first + 1]
             xy_m[first : last + 1] = _tautened(_calmed(fitted_m, standing_mps, wander_mps), sway_m)
             free = last + 2
+    too_fast = np.flatnonzero(np.linalg.norm(np.diff(xy_m, axis=0), axis=1) > MAX_SPEED_MPS * ROUTE_STEP_S)
+    xy_m[too_fast] = xy_m[too_fast + 1] = np.nan
     return Route(xy_m - xy_m[np.isfinite(xy_m[:, 0]).argmax()])
+
+
+def _is_lone(span: Fixes) -> bool:
+    """Too short to tell a speed."""
+    return bool(np.ptp(span.times_s) < ROUTE_STEP_S / 2)
 
 
 def _index(time_s: float, whole: np.ufunc) -> int:
@@ -58,7 +65,7 @@ def _scatter_m(spans: list[Fixes]) -> float:
     misses_m = []
     for span in spans:
         is_new = span.is_new
-        if is_new.sum() >= 5:
+        if is_new.sum() >= 5 and not _is_lone(span):
             step_s = float(np.median(np.diff(span.times_s)))
             grid_s, fitted_m = _fit(span, max(_PROBE_S, 0.5 * step_s))
             misses_m.append(np.linalg.norm(span.xy_m - _at(span.times_s, grid_s, fitted_m), axis=1)[is_new])
@@ -73,7 +80,8 @@ def _fit(span: Fixes, smoothing_s: float, *covered: int) -> tuple[Floats, Floats
     grid_s = np.arange(first, last + 1, dtype=np.float64) * ROUTE_STEP_S
     count = len(grid_s)
     before, share = (np.floor(places) - first).astype(int), places % 1
-    weight = np.median(np.diff(places))  # so that the smoothing does not depend on the rate
+    # So that the smoothing does not depend on the rate, nor on rows that were logged in bursts.
+    weight = max(np.median(np.diff(places)), np.diff(places).mean() / 2)
 
     def spread(to_before: Floats, to_after: Floats) -> Floats:
         return np.asarray(

@@ -18,6 +18,7 @@ SPACES = r"\s+"
 
 _HEAD_CHARACTERS = 200_000
 _SAMPLE_CELLS = 2000
+_LARGEST = 1e19  # past nanoseconds since 1970; some loggers write the largest float for "unknown"
 _BLANKS = ["", "nan", "na", "n/a", "#n/a", "null", "none", "-"]
 # A mark that cannot be parting thousands, or thousands that are plainly parted by the other mark.
 _DECIMAL = r"{0}(\d{{1,2}}|\d{{4,}})([eE]|$)|(^[-+]?0?|\d{{4}}){0}\d+$|{1}\d{{3}}[.,]\d"
@@ -107,9 +108,8 @@ def numbers(column: "pd.Series[str]", decimal: str) -> Floats:
     ):
         column = column.str.replace(pattern, plain, regex=True)
     is_number = column.str.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
-    return np.asarray(
-        column.where(is_number).astype("float64[pyarrow]").to_numpy(np.float64, na_value=np.nan)
-    )
+    values = column.where(is_number).astype("float64[pyarrow]").to_numpy(np.float64, na_value=np.nan)
+    return np.where(abs(values) < _LARGEST, values, np.nan)
 
 
 def check_read(path: Path, column: "pd.Series[str]", values: Floats, expected: str) -> None:

@@ -31,17 +31,17 @@ def test_left_is_positive_however_often_the_car_circles():
 def test_gaps_and_ends_are_unknown():
     route = driven(10)
     route.xy_m[201:300] = np.nan
-    assert (route.spans_s, route.gaps_s) == ([(0, 20), (30, 60)], [(20, 30)])
+    assert route.spans_s == [(0, 20), (30, 60)]
     assert (route.duration_s, route.distance_m) == (60, pytest.approx(600))
     assert np.isnan(route.speed_mps).sum() == 99
     unknown = {t0_s: np.isnan(route.around(t0_s)[:, 0]).sum() for t0_s in (3.9, 15, 15.05, 25, 34, 56, -1e9)}
     assert unknown == {3.9: 1, 15: 0, 15.05: 1, 25: 46, 34: 0, 56: 5, -1e9: 46}
 
 
-def test_a_lone_fix_parts_two_gaps():
+def test_a_lone_fix_is_no_span():
     route = driven(10)
     route.xy_m[101:200] = route.xy_m[201:300] = np.nan
-    assert (route.spans_s, route.gaps_s) == ([(0, 10), (30, 60)], [(10, 20), (20, 30)])
+    assert route.spans_s == [(0, 10), (30, 60)]
 
 
 def test_the_heading_is_held_while_standing_and_taken_from_the_first_move():

@@ -107,6 +107,7 @@ def test_other_columns_and_units_can_be_named(read):
         table().to_csv(index=False, sep="\t", decimal=","),
         table().to_csv(index=False, decimal=","),
         table().to_csv(index=False, sep=" "),
+        "% " + table().to_csv(index=False, sep=" "),
         table().to_csv(),
         table().iloc[::-1].to_csv(index=False),
         "\ufeff" + csv(),
@@ -114,7 +115,7 @@ def test_other_columns_and_units_can_be_named(read):
         ("Straße\n" + csv()).encode("cp1252"),
         csv(time=TIMES_S, x=[f"{x + 623_422:,.3f}" for x in X_M], y=Y_M),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_spreadsheets_file_reads_like_a_clean_one(read, content):
     assert_is_the_bend(read(content))
@@ -172,6 +173,8 @@ def test_rows_without_a_fix_keep_their_time(read):
         (lines(TIMES_S, X_M, Y_M, *[ZEROS + 3] * 5), "not TUM's quaternion"),
         (csv().replace("time,x,y", "time,x,y,x", 1), "two columns are called x"),
         (csv().replace(".", ","), "more values than its header"),
+        (table().to_csv(sep="\t", index_label=False), "more values than its header"),  # as R writes
+        ("time [s] x [m] y [m] z [m]\n" + lines(TIMES_S, X_M, Y_M, ZEROS, ZEROS), "more words than its rows"),
         ('time,x,y\n1,"1,234","2,345"\n2,"3,456","4,567"\n', "comma in 1,234 could mark"),
         (csv(time=TIMES_S, x="far", y=Y_M), "line 2: “far” is not a number"),
         (csv(time="noon", x=X_M, y=Y_M), "line 2: “noon” is not a time"),
@@ -189,6 +192,7 @@ def test_rows_without_a_fix_keep_their_time(read):
         (csv(time_s=TIMES_S * 10_000, x=X_M, y=Y_M), "limit is 24 h"),
         (KITTI, "give them with --times"),
         (gpx()[:500], "not valid GPX"),
+        (gpx().replace("<time>", f"<ele>{'x' * 9000}</ele><time>", 1), "not valid GPX.{,250}$"),
         ("<gpx></gpx>", "holds no GPX track"),
     ],
     ids=lambda value: value if len(value) < 40 and isinstance(value, str) else "",
@@ -218,6 +222,14 @@ def test_too_large_a_log_is_refused(read, monkeypatch, module, limit, content):
     monkeypatch.setattr(module, limit, 100)
     with pytest.raises(LongtailError, match="split it"):
         read(content)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("unknown", ["3.4028235e38", "9" * 400], ids=["float", "endless"])
+def test_a_number_too_large_for_a_time_or_a_place_is_none(read, unknown):
+    assert_is_the_bend(read(csv() + f"{unknown},1,1\n"))
+    with pytest.raises(LongtailError, match=r"line 2: .* is not a number"):
+        read(csv(time=TIMES_S, x=[*[unknown] * 8, *X_M[8:]], y=Y_M))
 
 
 def test_a_long_wait_before_a_short_drive_is_plausible(read):

@@ -48,7 +48,8 @@ def test_the_published_figures(name, rows, duration_s, distance_m, rate_hz):
     assert len(log.times_s) == rows
     assert log.route.duration_s == pytest.approx(duration_s, abs=0.11)
     assert (log.route.distance_m, log.rate_hz) == pytest.approx((distance_m, rate_hz), rel=0.03)
-    assert max([end - start for start, end in log.route.gaps_s], default=0) == (49 if name == GPX else 0)
+    known = np.flatnonzero(np.isfinite(log.route.xy_m[:, 0]))
+    assert np.diff(known, prepend=0, append=len(log.route.xy_m)).max() == (490 if name == GPX else 1)
 
 
 def test_boreas_is_kept_to_centimetres():

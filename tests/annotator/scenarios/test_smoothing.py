@@ -49,7 +49,7 @@ def test_repeats_and_jitter_are_neither_braking_nor_steering(rate_hz, noise_m):
 @pytest.mark.parametrize(("rate_hz", "noise_m"), [(1, 0), (10, 0), (10, 0.3), (1, 0.2)])
 def test_manoeuvres_survive_and_a_standing_car_stands(rate_hz, noise_m):
     route = smoothed(received(TOWN_M, rate_hz, noise_m))
-    assert route.gaps_s == []
+    assert route.spans_s == [(0, 60)]
     assert route.speed_mps[150:270].max() < 0.01
     found = [moment.what for moment in moments.find(route, [(4, 55)])]
     assert found == ["hard braking", "pulling away", "right turn"]
@@ -73,7 +73,22 @@ def test_a_small_jump_is_mended_and_a_large_one_is_a_gap():
     xy_m[1000:, 1] += 5
     assert actions(smoothed(xy_m)) == {Action.MAINTAIN, Action.STRAIGHT}
     xy_m[2000:, 1] += 500
-    assert smoothed(xy_m).gaps_s == [(39.9, 40.1)]
+    assert smoothed(xy_m).spans_s == [(0, 39.9), (40.1, 60)]
+
+
+@pytest.mark.parametrize("leap_m", [10, 1000])
+def test_many_leaps_in_a_row_are_a_gap(leap_m):
+    xy_m = driven([(0, 14)])
+    xy_m[:, 1] += leap_m * (np.arange(len(xy_m)) - 1000).clip(0, 50)
+    (_, end_s), (start_s, _) = smoothed(xy_m).spans_s
+    assert (end_s, start_s) == pytest.approx((20, 21), abs=0.21)
+
+
+@pytest.mark.parametrize("step_s", [1e-6, 2e-6])
+def test_a_burst_of_rows_between_two_gaps_is_a_lone_fix(step_s):
+    times_s = np.r_[0:10:1, 15.2 + step_s * np.arange(7), 20:31:1]
+    found = fixes.in_order(times_s, np.outer(times_s, [10, 0]))
+    assert smoothing.route_through(fixes.spans(found), 30).spans_s == [(0, 9), (20, 30)]
 
 
 @pytest.mark.parametrize("is_frozen", [False, True])
@@ -81,7 +96,7 @@ def test_a_tunnel_is_a_gap(is_frozen):
     xy_m = driven([(0, 14)])
     xy_m[1001:1500] = xy_m[1000] if is_frozen else np.nan
     route = smoothed(xy_m)
-    assert route.gaps_s == [(20, 30)]
+    assert route.spans_s == [(0, 20), (30, 60)]
     assert np.nanmin(route.speed_mps) == pytest.approx(14)
 
 

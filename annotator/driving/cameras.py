@@ -10,6 +10,10 @@ from pydantic import BaseModel, Field
 from annotator.driving.kinematics import T0_INDEX, Floats, Track
 from store.vocabulary import Camera
 
+_FARTHEST_M = 30  # the length of a lorry
+_MOST_PX = 1_000_000
+_SHORTEST_FOCAL = 0.01  # of the width: a field of view of 178°
+
 
 @dataclass(frozen=True)
 class Calibration:
@@ -61,6 +65,25 @@ class Lens(BaseModel):
             "image_size": [width_px, height_px],
         }
         return {"height_m": self.height_m, "cameras": {str(Camera.FRONT): front}}
+
+
+def check_rig(rig: Mapping[str, Any]) -> None:
+    """Of one that has the right fields. The ValueError says what no camera on a car can have."""
+    if abs(rig.get("height_m", 0)) > _FARTHEST_M:
+        raise ValueError(f"height_m is more than {_FARTHEST_M} m; it must be in metres")
+    for camera, entry in rig["cameras"].items():
+        intrinsics_px, rotation = np.array(entry["K"]), np.array(entry["R"])
+        is_pinhole = np.allclose(intrinsics_px[[1, 2, 2, 2], [0, 0, 1, 2]], [0, 0, 0, 1], atol=1e-6)
+        if max(entry["image_size"]) > _MOST_PX:
+            raise ValueError(f"image_size of {camera} is more than {_MOST_PX:,} pixels")
+        is_in_pixels = intrinsics_px.diagonal()[:2].min() >= _SHORTEST_FOCAL * entry["image_size"][0]
+        if not (is_pinhole and is_in_pixels and abs(intrinsics_px).max() <= _MOST_PX):
+            raise ValueError(f"K of {camera} is not [[fx, 0, cx], [0, fy, cy], [0, 0, 1]] in pixels")
+        is_rigid = abs(rotation).max() < 2 and np.allclose(rotation @ rotation.T, np.eye(3), atol=0.02)
+        if not is_rigid or np.linalg.det(rotation) < 0:
+            raise ValueError(f"R of {camera} is not a rotation")
+        if max(map(abs, entry["t"])) > _FARTHEST_M:
+            raise ValueError(f"t of {camera} is more than {_FARTHEST_M} m; it must be in metres")
 
 
 def main_camera(cameras: Container[Camera]) -> Camera:

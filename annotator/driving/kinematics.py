@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import NamedTuple
+from itertools import chain
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from pydantic import FailFast, StrictFloat, TypeAdapter, ValidationError
 
 Floats = NDArray[np.float64]
 
@@ -22,6 +24,8 @@ MOVING_MPS = 0.8  # below walking pace, the direction of travel is mostly jitter
 # Velocity is fitted over 1.6 s, which irons out rounding and jitter and keeps a lane change.
 _FIT_POINTS = 9
 _AT_ORIGIN_M = 0.3
+# Not NumPy alone, which takes true for 1, and widens every number to the longest text among them.
+_PAIRS = TypeAdapter[list[tuple[float, float]]](Annotated[list[tuple[StrictFloat, StrictFloat]], FailFast()])
 
 
 class Window(NamedTuple):
@@ -77,15 +81,14 @@ class Track:
 def as_points(value: object, count: int) -> Floats:
     """Checks untrusted waypoints. The ValueError completes a sentence about them: "crash holds NaN…"."""
     try:
-        points = np.array(value)
-    except ValueError:
-        points = np.array(None)
-    if points.dtype.kind not in "if" or points.ndim != 2 or points.shape[1] != 2:
-        raise ValueError(f"must be a list of {count} [x, y] pairs of numbers")
-    if len(points) != count:
-        raise ValueError(f"has {len(points)} points instead of {count}")
+        pairs = _PAIRS.validate_python(value.tolist() if isinstance(value, np.ndarray) else value)
+    except ValidationError as error:
+        raise ValueError(f"must be a list of {count} [x, y] pairs of numbers") from error
+    if len(pairs) != count:
+        raise ValueError(f"has {len(pairs)} points instead of {count}")
+    points = np.fromiter(chain.from_iterable(pairs), np.float64).reshape(count, 2)
     if np.abs(points).max() <= MAX_DISTANCE_M:  # which NaN is not
-        return points.astype(np.float64, copy=False)
+        return points
     if not np.isfinite(points).all():
         raise ValueError(f"holds NaN or infinity at point {np.isfinite(points).all(axis=1).argmin() + 1}")
     raise ValueError(f"goes more than {MAX_DISTANCE_M:.0f} m away; it must be in metres from the car at t0")

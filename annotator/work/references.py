@@ -1,18 +1,16 @@
 """Saves and deletes reference trajectories. Each change is a new revision."""
 
-import json
 from pathlib import Path
 
 from sqlmodel import Session
 
 from annotator.driving.kinematics import FUTURE_POINTS, as_points
 from annotator.project import Project
+from annotator.scenarios import json_files
 from store import people, references, revisions, scenarios
 from store.errors import LongtailError
 from store.tables import Points, Reference
 from store.vocabulary import Category, ReferenceOrigin, Role, Verdict
-
-MAX_FILE_BYTES = 1_000_000
 
 
 def save(project: Project, author: str, scenario_id: str, category: Category, waypoints: Points) -> None:
@@ -83,13 +81,7 @@ def _replaceable(session: Session, scenario_id: str, category: Category) -> Refe
 
 
 def read_waypoints(path: Path) -> Points:
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise LongtailError(f"{path}: larger than 1 MB, so not a list of {FUTURE_POINTS} waypoints.")
     try:
-        parsed = json.loads(path.read_bytes())
-    except (ValueError, RecursionError) as error:
-        raise LongtailError(f"{path}: not valid JSON ({error}).") from error
-    try:
-        return list(as_points(parsed, FUTURE_POINTS).tolist())
+        return list(as_points(json_files.read(path), FUTURE_POINTS).tolist())
     except ValueError as error:
         raise LongtailError(f"{path}: the trajectory {error}.") from error

@@ -185,6 +185,10 @@ def test_a_lens_puts_the_road_where_its_figures_say(project):
         ({"image_size": [1600, 960]}, None),
         ({"image_size": [1600, 1200]}, "another shape, 160×96"),
         ({"R": [[0, 1, 0], [0, 0, -1], [1, 0, 0]]}, "R of front is not a rotation"),
+        ({"R": [[0, -2, 0], [0, 0, -0.5], [1, 0, 0]]}, "R of front is not a rotation"),
+        ({"K": [[800, 0, 0], [0, 800, 0], [800, 480, 1]]}, "K of front is not"),  # as MATLAB has it
+        ({"K": [[0.5, 0, 0.5], [0, 0.8, 0.5], [0, 0, 1]]}, "K of front is not"),
+        ({"t": [0, 1650, 0]}, "t of front .* must be in metres"),
         ({"t": [0, 0]}, r"not a rig file \(cameras.front.t"),
     ],
 )

@@ -157,6 +157,8 @@ def test_a_file_is_read_as_windows_saves_it(tmp_path, encoding):
         (json.dumps(FAST[:3]), "has 3 points instead of 25"),
         (json.dumps({"points": FAST}), "must be a list of 25"),
         (json.dumps([["1", "2"]] * 25), "pairs of numbers"),
+        (json.dumps([[1.5, True]] * 25), "pairs of numbers"),
+        (json.dumps([[-(2**63), 0]] * 25), "must be in metres"),
         (json.dumps([[1, 2, 3]] * 25), "pairs of numbers"),
         (json.dumps([[1, float("nan")]] * 25), "NaN"),
         (" " * 1_000_001, "larger than 1 MB"),

@@ -13,6 +13,7 @@ from annotator.driving.kinematics import T0_INDEX, Track
 from annotator.driving.reading import Reader, read_by_rules
 from annotator.project import Project
 from annotator.work.predictions import Prediction
+from exporters import manifest
 from exporters.kitscenes import ACTION_FIELDS, LANGUAGE_FIELDS
 from store import truths
 from store.errors import LongtailError
@@ -48,10 +49,16 @@ class Standard(NamedTuple):
     @classmethod
     def of_export(cls, folder: Path) -> "Standard":
         """Of a release, or of withheld truth."""
-        from exporters import manifest, reading
+        from annotator.scenarios.kitscenes import truths as exported  # only here, as pyarrow is slow to load
 
         written = manifest.require(folder)
-        return cls(reading.truths(folder, written), Thresholds(**written.thresholds))
+        try:
+            thresholds = Thresholds(**written.thresholds)
+        except (TypeError, ValueError) as error:
+            raise LongtailError(
+                f"{folder / manifest.FILE_NAME}: its thresholds are faulty ({error!s:.200})."
+            ) from error
+        return cls(exported.read(folder, written), thresholds)
 
 
 def score(

@@ -1,12 +1,16 @@
 """The rig, source and licence of the scenarios in a parquet file, which the file itself does not hold."""
 
 import tomllib
-from functools import cache, lru_cache
+from functools import cache
 from importlib import resources
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from annotator.driving.cameras import check_rig
+from annotator.driving.kinematics import PAST_POINTS
+from annotator.scenarios.kitscenes import side_files
 from exporters import manifest
+from store.errors import LongtailError
 from store.tables import Source
 
 _KITSCENES = Source(
@@ -33,18 +37,9 @@ def kitscenes() -> Origin:
 
 def release_of(parquet: Path) -> manifest.Manifest | None:
     """For a file inside one of our releases."""
-    path = (
-        parquet.absolute().parents[1] / manifest.FILE_NAME
-        if parquet.absolute().parent.name == "data"
-        else None
-    )
-    return _read(path, path.stat().st_mtime_ns) if path and path.exists() else None
-
-
-@lru_cache(1)
-def _read(path: Path, _changed_ns: int) -> manifest.Manifest:
-    """Each of its shards asks."""
-    return manifest.require(path.parent)
+    folder = parquet.absolute().parent
+    path = folder.parent / manifest.FILE_NAME
+    return side_files.once(_checked, path) if folder.name == "data" and path.exists() else None
 
 
 def stated(release: manifest.Manifest | None) -> dict[str, Origin]:
@@ -54,3 +49,15 @@ def stated(release: manifest.Manifest | None) -> dict[str, Origin]:
         rig = origin.rig.model_dump(mode="json", exclude_none=True)
         origins |= dict.fromkeys(origin.scenario_ids, Origin(origin.source, rig))
     return origins
+
+
+def _checked(path: Path) -> manifest.Manifest:
+    release = manifest.require(path.parent)
+    for origin in release.origins:
+        try:
+            check_rig(origin.rig.model_dump(exclude_none=True))
+        except ValueError as error:
+            raise LongtailError(f"{path}: {error}") from error
+        if not 0 <= origin.source["unsettled_steps"] < PAST_POINTS:
+            raise LongtailError(f"{path}: unsettled_steps is not between 0 and {PAST_POINTS - 1}")
+    return release

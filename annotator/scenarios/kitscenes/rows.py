@@ -39,11 +39,8 @@ def parse(values: dict[str, Any], split: Split | None, origin: Origin, extras: E
     except ValidationError as error:
         raise LongtailError(first_cause(error)) from error
 
-    past = _trajectory(row.trajectory, "past", PAST_POINTS)
-    if past is None:
-        raise LongtailError("trajectory.past is missing")
-    futures = {category: _trajectory(row.trajectory, category, FUTURE_POINTS) for category in Category}
-    driven = futures.pop(Category.EXPERT_LIKE)
+    past, futures = trajectories(row.trajectory)
+    driven = futures.pop(Category.EXPERT_LIKE, None)
     reasoning = row.reasoning or {}
     traces = {
         language: _trace(reasoning.get(field) or {}) for language, field in kitscenes.LANGUAGE_FIELDS.items()
@@ -67,10 +64,19 @@ def parse(values: dict[str, Any], split: Split | None, origin: Origin, extras: E
         rig=origin.rig,
         source=origin.source,
         past_frames=frames,
-        references={category: points for category, points in futures.items() if points},
+        references=futures,
         traces={language: trace for language, trace in traces.items() if trace},
         extras=extras,
     )
+
+
+def trajectories(trajectory: dict[str, Any]) -> tuple[Points, dict[Category, Points]]:
+    """The past, and the futures that are there."""
+    past = _trajectory(trajectory, "past", PAST_POINTS)
+    if past is None:
+        raise LongtailError("trajectory.past is missing")
+    futures = {category: _trajectory(trajectory, category, FUTURE_POINTS) for category in Category}
+    return past, {category: points for category, points in futures.items() if points}
 
 
 def _trajectory(trajectory: dict[str, Any], name: str, count: int) -> Points | None:
@@ -81,9 +87,7 @@ def _trajectory(trajectory: dict[str, Any], name: str, count: int) -> Points | N
     if isinstance(points, list):
         if count == FUTURE_POINTS and len(points) == PAST_POINTS + FUTURE_POINTS:
             points = points[PAST_POINTS:]  # some references repeat the past
-        points = [
-            point[:2] if isinstance(point, list) and len(point) == 3 else point for point in points
-        ]  # and have z
+        points = [one[:2] if isinstance(one, list) and len(one) == 3 else one for one in points]  # and have z
     try:
         return list(as_points(points, count).tolist())
     except ValueError as error:

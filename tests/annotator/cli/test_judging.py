@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 
 from tests.support import running
-from tests.support.samples import TRACE, drive, import_rows, row
+from tests.support.samples import TRACE, drive, import_rows, row, write
 
 GOOD = {"scenario_id": "1", "future_trajectory": drive()[1], "reasoning": {"english": TRACE}}
 
@@ -32,6 +32,21 @@ def test_score_prints_its_table_and_fails_on_a_faulty_line(longtail, tmp_path):
     rows = [" ".join(line.split()) for line in result.stdout.splitlines()]
     assert {"1 10.00 0.00 1.00 1.00 expert_like", "all of train 5.00 0.00 1.00 2"} <= set(rows)
     assert result.stderr.startswith("model.jsonl, line 2: future_trajectory has 1 points instead of 25")
+
+
+def test_score_takes_exported_truth_in_place_of_the_project(project, longtail, tmp_path):
+    import_rows(project, row("3"), split="test")
+    longtail("export", "truth", "--truth")
+    (tmp_path / "model.jsonl").write_text(json.dumps(GOOD | {"scenario_id": "3"}))
+    result = running.longtail("score", "model.jsonl", "--truth", "truth", "--json", cwd=tmp_path)
+    assert json.loads(result.stdout) == json.loads(longtail("score", "model.jsonl", "--json").stdout)
+    assert json.loads(result.stdout)["mms"] == 10
+    assert not (tmp_path / "longtail-project").exists()
+
+    (shard,) = tmp_path.glob("truth/data/*")
+    write(shard, [row("3", scenario_types=[], expert_like=drive()[1][:24])])
+    result = longtail("score", "model.jsonl", "--truth", "truth", succeeds=False)
+    assert f"{shard.name}, row 1: trajectory.expert_like has 24 points instead of 25" in result.stderr
 
 
 def test_check_lists_findings(longtail):

@@ -7,7 +7,7 @@ import pytest
 from sqlmodel import select
 
 from annotator.project import Project
-from annotator.work import answers, asking, imports, playback, projects, references, tasks
+from annotator.work import answers, asking, imports, playback, projects, references, releases, tasks
 from annotator.work.asking import Slot
 from store import disk, scenarios
 from store.errors import LongtailError
@@ -160,6 +160,33 @@ def test_damage_inside_a_file_costs_only_its_rows(project, tmp_path):
     (problem,) = samples.import_files(project, path).problems
     assert "row 2: the file is damaged here" in problem
     assert set(stored(project)) == {"1", "3"}
+
+
+@pytest.fixture
+def release(project, tmp_path):
+    import_rows(project, row(frame_count=1))
+    releases.export(project, tmp_path / "release")
+    return tmp_path / "release"
+
+
+@pytest.mark.parametrize(
+    ("sound", "faulty", "cause"),
+    [
+        ('"unsettled_steps": 8', '"unsettled_steps": 99', "unsettled_steps is not between 0 and 20"),
+        ("1841.0", "1e308", "K of front is not"),
+    ],
+)
+def test_a_manifest_that_no_page_could_show_is_refused(project, release, sound, faulty, cause):
+    path = release / "release.json"
+    path.write_text(path.read_text().replace(sound, faulty))
+    (problem,) = samples.import_files(project, release).problems
+    assert f"{path}: {cause}" in problem
+
+
+def test_a_side_file_of_another_shape_is_named(project, release):
+    path = write(release / "audio/train-00000-of-00001.parquet", [{"scenario_id": ["0000001"]}])
+    (problem,) = samples.import_files(project, release).problems
+    assert f"{path} beside it is damaged" in problem
 
 
 def test_an_interrupted_import_resumes(either_project, tmp_path):

@@ -1,12 +1,13 @@
 """Keeps, saves and reopens what someone draws."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from sqlmodel import Session
 
 from annotator.driving import plans, proposals
-from annotator.driving.kinematics import FUTURE_POINTS, Floats, Track, as_points
+from annotator.driving.kinematics import FUTURE_POINTS, T0_INDEX, Floats, Track, as_points
 from annotator.driving.plans import Plan, Preset, Speed
 from annotator.project import Project
 from annotator.work import references
@@ -40,6 +41,12 @@ class Scene:
         waypoints = stored_references.waypoints(scenario, stored_references.current(session, scenario_id))
         arrays = {category: np.array(points) for category, points in waypoints.items()}
         return cls(Track.through(scenario.past, scenario.future), arrays)
+
+    @cached_property
+    def speed_mps(self) -> float:
+        """At t0, as a score takes it: along the expert-like reference, which may have been drawn."""
+        track, expert_m = self.track, self.references_m.get(Category.EXPERT_LIKE)
+        return float((track if track.has_future else Track.through(track.xy_m, expert_m)).speed_mps[T0_INDEX])
 
 
 def drive(session: Session, scenario_id: str, sketch: Sketch) -> tuple[Scene, plans.Motion]:

@@ -93,6 +93,10 @@ def suggest(project: Project, name: str) -> list[dict[str, Any]]:
     with project.database.reading() as session:
         recording = load(session, name)[1]
         cut_at_s = {cut.scenario_id: cut.at_s for cut, _ in drives.cuts(session, name)}
+    return suggestions_in(recording, cut_at_s)
+
+
+def suggestions_in(recording: Recording, cut_at_s: Mapping[str, float]) -> list[dict[str, Any]]:
     lead_s, allowed_s = recording.pose_lead_s, recording.tidy_allowed_s()
     suggestions = []
     for moment in moments.find(
@@ -120,10 +124,8 @@ def calibrate(drive: Drive, footages: Mapping[Camera, Footage], lens: Lens | Non
     if lens and rig:
         raise LongtailError("Give either a rig file, or a field of view, height, pitch and yaw.")
     if rig:
-        drive.lens, drive.rig = (
-            None,
-            rigs.read(rig, {camera: found.size_px for camera, found in footages.items()}),
-        )
+        sizes_px = {camera: found.size_px for camera, found in footages.items()}
+        drive.lens, drive.rig = None, rigs.read(rig, sizes_px)
     elif lens:
         if Camera.FRONT not in footages:
             raise LongtailError(

@@ -14,7 +14,6 @@ from annotator.driving.reading import Reader
 from store.errors import LongtailError
 from store.vocabulary import Action, Language
 
-PAPER_MODEL = "google/embeddinggemma-300m"  # gated: the Hub serves it once its licence is accepted
 INSTALL_COMMAND = "pip install --constraint constraints.txt --editable '.[embeddings]'"
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from annotator.driving import mms, plans, soundness, speeds
-from annotator.driving.kinematics import KMH_PER_MPS, PAST_POINTS, T0_INDEX, Floats, Track
+from annotator.driving.kinematics import KMH_PER_MPS, Floats
 from annotator.driving.soundness import Remark, Tone
 from annotator.project import Project
 from annotator.work import boards, drawing
@@ -26,9 +26,8 @@ def on_reference(project: Project, scenario_id: str, sketch: Sketch) -> dict[str
 
 def checks(waypoints_m: Floats, category: Category | None, scene: Scene) -> dict[str, Any]:
     """Of a reference, among the others."""
-    speed_mps = scene.track.speed_mps[T0_INDEX]
     others = {other: theirs for other, theirs in scene.references_m.items() if other != category}
-    confused = soundness.confusions(waypoints_m, others, speed_mps)
+    confused = soundness.confusions(waypoints_m, others, scene.speed_mps)
     remarks = soundness.physics(waypoints_m, scene.track) + soundness.separability(confused)
     effect = ""
     if (expert_m := others.get(Category.EXPERT_LIKE)) is not None:
@@ -38,7 +37,7 @@ def checks(waypoints_m: Floats, category: Category | None, scene: Scene) -> dict
         ]
         effect = _effect(waypoints_m, category, scene)
     return {
-        "zone": mms.match_zone_m(waypoints_m, speed_mps).tolist(),
+        "zone": mms.match_zone_m(waypoints_m, scene.speed_mps).tolist(),
         "confused_with": list(confused),
         "headline": effect,
         "remarks": _gravest_first(remarks),
@@ -72,10 +71,7 @@ def _shown(motion: plans.Motion, scene: Scene) -> dict[str, Any]:
 
 
 def _score(waypoints_m: Floats, references_m: dict[Category, Floats], scene: Scene) -> mms.Scores:
-    speed_mps = Track.through(scene.track.xy_m[:PAST_POINTS], references_m[Category.EXPERT_LIKE]).speed_mps[
-        None, T0_INDEX
-    ]
-    return mms.score(waypoints_m[None], mms.stacked([references_m]), speed_mps)
+    return mms.score(waypoints_m[None], mms.stacked([references_m]), np.array([scene.speed_mps]))
 
 
 def _effect(waypoints_m: Floats, category: Category | None, scene: Scene) -> str:

@@ -23,7 +23,7 @@ _ROUTE_POINTS = 3000
 def overview(project: Project, name: str) -> dict[str, Any]:
     with project.database.reading() as session:
         drive, recording = drives.load(session, name)
-        cuts = [
+        cuts: list[dict[str, Any]] = [
             {
                 "at": cut.at_s,
                 "scenario_id": scenario.id,
@@ -37,12 +37,13 @@ def overview(project: Project, name: str) -> dict[str, Any]:
     times_s = np.arange(len(route.xy_m)) * ROUTE_STEP_S - recording.pose_lead_s
     samples = np.column_stack([times_s, _north_up(route.xy_m), route.speed_mps * KMH_PER_MPS]).round(2)
     stretches = (samples[round(a / ROUTE_STEP_S) : round(b / ROUTE_STEP_S) + 1] for a, b in route.spans_s)
+    suggestions = drives.suggestions_in(recording, {cut["scenario_id"]: cut["at"] for cut in cuts})
     can_have_lens = Camera.FRONT in recording.footages and (drive.lens or not drive.rig["cameras"])
     return {
         "duration_s": float(recording.times_s[recording.main][-1]),
         "stretches": [np.vstack([rows[:-1:stride], rows[-1:]]).tolist() for rows in stretches],
         "allowed_s": recording.tidy_allowed_s(),
-        "suggestions": [one for one in drives.suggest(project, name) if one["scenario_id"] is None],
+        "suggestions": [one for one in suggestions if one["scenario_id"] is None],
         "cuts": cuts,
         "offsets_s": recording.offsets_s,
         "lens": (drive.lens or Lens().model_dump()) if can_have_lens else None,

@@ -28,6 +28,7 @@ for name in [name for name in os.environ if name.startswith("LONGTAIL_")]:
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # hundreds of commands would each compile our source
 os.environ |= {"LONGTAIL_MODEL": MODEL, "HF_UPDATE_DOWNLOAD_COUNTS": "0"}
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.register_profile("long", settings.get_profile("seeded"), derandomize=False, max_examples=6000)
 settings.load_profile("seeded")
 
 

@@ -13,15 +13,15 @@ from annotator.app.words import words_in
 from annotator.project import Project
 from store.vocabulary import Language
 
-_FOLDER = Path(__file__).with_name("browser")
+FOLDER = Path(__file__).with_name("browser")
+LOGO = (FOLDER / "logo.svg").read_text("utf-8")
 # In the URL, so that no browser runs an earlier version's modules from its cache.
-_VERSION = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(_FOLDER.rglob("*.js")))).hexdigest()[
-    :12
-]
-MODULES = Mount(f"/browser/{_VERSION}", StaticFiles(directory=_FOLDER))
+_CODE = b"".join(path.read_bytes() for path in sorted(FOLDER.rglob("*.js")))
+_VERSION = hashlib.sha256(_CODE).hexdigest()[:12]
+MODULES = Mount(f"/browser/{_VERSION}", StaticFiles(directory=FOLDER))
 
 _STYLE = "".join(
-    (_FOLDER / part / "style.css").read_text("utf-8")
+    (FOLDER / part / "style.css").read_text("utf-8")
     for part in ("", "player", "answer", "draw", "review", "drive")
 )
 # Streamlit runs this from a blob URL, where a static import would fail.
@@ -48,3 +48,8 @@ def show(project: Project, page: str, language: Language, data: dict[str, Any], 
     # Outside a keyed container, a new element above would remount it and cut a take short.
     with st.container(key=f"{page}_desk"):
         component(key=page, data=data | common, **callbacks)
+
+
+def run_once(module: str) -> None:
+    """For a module that shows nothing. A browser runs it once a tab, however often it is imported."""
+    st.html(f'<script>import("./browser/{_VERSION}/{module}")</script>', unsafe_allow_javascript=True)

@@ -1,12 +1,11 @@
 """The app's pages, and the roles that each is for."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 import streamlit as st
 from sqlalchemy.exc import OperationalError
 
-from annotator.app import visit
+from annotator.app import desk, visit
 from annotator.app.screens import (
     account,
     answer,
@@ -28,11 +27,6 @@ from store.vocabulary import Role
 
 Screen = Callable[[Project], None]
 
-_LOGO = (Path(__file__).with_name("browser") / "logo.svg").read_text("utf-8")
-_FRAME_STYLE = """<style>
-[data-testid=stMainBlockContainer] { padding-inline: 1.25rem }
-[data-testid=stMain]::before { display: none } /* a focus ring that every shortcut would light */
-</style>"""
 PAGES: dict[str, tuple[Screen, list[Role]]] = {
     "Answer": (answer.show, [Role.EXPERT]),
     "Draw": (draw.show, [Role.ANNOTATOR]),
@@ -53,9 +47,10 @@ def run(project: Project, site: Site) -> None:
     def page(title: str, screen: Screen, roles: list[Role]) -> st.Page:
         def show() -> None:
             visitor.require(*roles)
-            (screen if title in _NEED_NO_SCENARIO or not projects.is_empty(project) else welcome.show)(
-                project
-            )
+            if title in _NEED_NO_SCENARIO or not projects.is_empty(project):
+                screen(project)
+            else:
+                welcome.show(project)
 
         return st.Page(
             show,
@@ -64,9 +59,10 @@ def run(project: Project, site: Site) -> None:
             visibility="visible" if visitor.has(*roles) else "hidden",
         )
 
-    st.set_page_config(page_title="LongTail Annotator", page_icon=_LOGO, layout="wide")
-    st.logo(_LOGO)
-    st.html(_FRAME_STYLE)
+    st.set_page_config(page_title="LongTail Annotator", page_icon=desk.LOGO, layout="wide")
+    st.logo(desk.LOGO)
+    st.html(desk.FOLDER / "frame.css")
+    desk.run_once("connection.js")
     pages = [page(title, *entry) for title, entry in PAGES.items()]
     first = next(page for page in pages if page.visibility == "visible")
     # Streamlit gives its default page no path of its own, so the root only leads on.

@@ -10,6 +10,7 @@ from starlette.requests import HTTPConnection, Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
+from annotator.app.desk import LOGO
 from annotator.app.site import Site
 from annotator.app.words import words_in
 from annotator.project import Project
@@ -18,9 +19,7 @@ from store.tokens import LIFETIMES
 from store.vocabulary import Language, TokenKind
 
 SIGN_OUT_PATH = "/sign-out"
-_FOLDER = Path(__file__).parent
-_PAGE = Template((_FOLDER / "sign_in.html").read_text("utf-8"))
-_LOGO = (_FOLDER / "browser" / "logo.svg").read_text("utf-8")
+_PAGE = Template(Path(__file__).with_name("sign_in.html").read_text("utf-8"))
 _MAX_FORM_BYTES = 4096
 
 
@@ -78,7 +77,7 @@ def _page(language: Language, message: str, status: int, secret: str = "", **val
         "paste": words["paste"],
         "button": words["button"],
     }
-    page = _PAGE.substitute({name: escape(text) for name, text in texts.items()}, logo=_LOGO)
+    page = _PAGE.substitute({name: escape(text) for name, text in texts.items()}, logo=LOGO)
     return HTMLResponse(page, status, {"Cache-Control": "no-store"})
 
 

@@ -53,7 +53,7 @@ def show(project: Project, work: Work) -> Choice:
         if next_id := todo.next_after(_STATE.scenario):
             _STATE.scenario = next_id
         else:
-            st.toast("No other scenario needs this work.")
+            st.toast("No other scenario needs you for this work. You can stop here.")
 
     is_large = len(titles) < tasks.count(project)
     name_key = f"name {work} {todo.name}"  # not the name's own place, which a change of page can empty
@@ -70,7 +70,7 @@ def show(project: Project, work: Work) -> Choice:
             width=380,
         )
         st.fragment(_progress, run_every=_SHARED_COUNT_S if is_large else _COUNT_S)(
-            todo, words["progress"], is_large=is_large
+            todo, words, is_large=is_large
         )
         if spoken and len(offered := visit.languages(project)) > 1:
             st.segmented_control(
@@ -95,14 +95,19 @@ def show(project: Project, work: Work) -> Choice:
                 width=170,
                 label_visibility="collapsed",
             )
-    st.query_params.from_dict({"scenario": _STATE.scenario} | ({"language": spoken} if spoken else {}))
+    _STATE.addressed = _STATE.scenario
+    st.query_params.update({"scenario": _STATE.scenario} | ({"language": spoken} if spoken else {}))
     picked = _STATE.get("picked")
     return Choice(_STATE.scenario, picked if picked and picked["scenario_id"] in titles else None, go_next)
 
 
 def _settle(todo: tasks.Tasks, unknown: str) -> dict[str, str]:
     """On the scenario chosen, or else the URL's, or else the next. Returns the list around it."""
-    for wanted in filter(None, dict.fromkeys([_STATE.get("scenario"), st.query_params.get("scenario")])):
+    candidates = [_STATE.get("scenario"), st.query_params.get("scenario")]
+    # If only the URL has changed, that was the browser's Back. The Answer page follows that by itself.
+    if _STATE.get("addressed") == candidates[0] and not todo.work.language:
+        candidates.reverse()
+    for wanted in filter(None, dict.fromkeys(candidates)):
         if wanted in (titles := tasks.titles(todo.project, wanted)):
             _STATE.scenario = wanted
             return titles
@@ -113,10 +118,14 @@ def _settle(todo: tasks.Tasks, unknown: str) -> dict[str, str]:
     return titles
 
 
-def _progress(todo: tasks.Tasks, wording: str, *, is_large: bool) -> None:
+def _progress(todo: tasks.Tasks, words: dict[str, str], *, is_large: bool) -> None:
     own_name = todo.name if todo.work is Work.REVIEW else ""
     done, total = _shared_count(todo, todo.work, own_name) if is_large else todo.progress()
-    st.caption(wording.format(done=done, total=total))
+    if todo.work is Work.REVIEW:  # where a scenario without any work counts as done
+        waiting = f"Scenarios to review: {total - done:,}"
+        st.caption(waiting if done < total else "Nothing to review. New answers and references appear here.")
+    else:
+        st.caption(words["progress" if done < total else "finished"].format(done=done, total=total))
 
 
 @st.cache_resource(ttl=_SHARED_COUNT_S, show_spinner=False)

@@ -33,6 +33,10 @@ OUTBOX_SIZE = """async () => {
     const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
     return done((await done(indexedDB.open(name))).transaction("outbox").objectStore("outbox").count());
 }"""
+NOTE_STREAMLITS_ERROR = """() => new MutationObserver((changes) => {
+    const added = changes.flatMap((change) => [...change.addedNodes]);
+    window.wasCovered ||= added.some((node) => node.textContent.includes("Connection error"));
+}).observe(document.body, { childList: true, subtree: true })"""
 
 
 def port_of(server):
@@ -213,18 +217,21 @@ def test_typing_is_kept_over_a_take_and_the_transcript_is_offered(url, open_brow
     expect(card(page, 1).locator(".summary")).to_contain_text("green")
 
 
-def test_a_take_outlives_a_killed_server(project, open_browser, green_light):
+def test_a_take_and_the_keys_outlive_a_killed_server(project, open_browser, green_light):
     import_rows(project, row())
     page = open_browser(hears=green_light)
     with serving(project.folder) as server:
         visit(page, server.url)
         with page.expect_response("**/chunks/0"):
             page.keyboard.press("Space")
+        page.evaluate(NOTE_STREAMLITS_ERROR)
         server.kill()
     expect(page.get_by_text("Not saved yet")).to_be_visible()
+    page.wait_for_function("window.wasCovered")
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    page.keyboard.press("Space")
+    expect_open(page, "0000001", 2)
     with serving(project.folder, *port_of(server)):
-        page.wait_for_timeout(3000)
-        page.keyboard.press("Space")
         expect(card(page, 1).locator(".summary")).to_contain_text("green")
 
 

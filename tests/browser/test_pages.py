@@ -52,3 +52,15 @@ def test_someone_alone_keeps_their_name_from_page_to_page(url, open_browser):
     expect(page.get_by_label("Your name")).to_have_value("alone")
     page.get_by_role("link", name="Account").click()
     expect(page.get_by_role("heading", name="alone")).to_be_visible()
+
+
+@pytest.mark.parametrize("name", ["answer", "draw"])
+def test_the_browsers_back_button_leads_to_the_scenario_before(url, open_browser, name):
+    page = open_browser()
+    visit(page, f"{url}/{name}?scenario=1&language=en")
+    page.get_by_label("Scenario", exact=True).click()
+    page.get_by_role("option", name="2 · ").click()
+    page.locator(".desk[data-scenario='2']").wait_for()
+    page.wait_for_url("**scenario=2*")
+    page.go_back()
+    page.locator(".desk[data-scenario='1']").wait_for()

@@ -50,7 +50,8 @@ def test_a_drive_goes_from_an_empty_project_to_a_release(project, open_browser, 
         fill(page, Name=MARKUP, **paths | {"Pose_log": "absent.csv"})
         page.get_by_role("button", name="Add").click()
         expect(page.get_by_role("alert")).to_contain_text("absent.csv")
-        fill(page, Pose_log=f'"{paths["Pose_log"]}"')
+        page.get_by_text("Offset, columns").click()
+        fill(page, Pose_log=f'"{paths["Pose_log"]}"', Offset=0.1)
         page.get_by_role("button", name="Add").click()
 
         page.get_by_role("button", name="Calibrate").click()
@@ -76,6 +77,7 @@ def test_a_drive_goes_from_an_empty_project_to_a_release(project, open_browser, 
     assert (row["driving_instruction"], released_texts(project)) == (instruction, {("en", 1): "A junction."})
     assert [len(row["frames_camera_front"]), len(row["trajectory"][Category.NEGLECT_INSTRUCTION])] == [21, 25]
     assert rows_of(project)[0].rig["height_m"] == 1.65
+    assert drives.describe(project, MARKUP)["cameras"]["front"]["offset_s"] == pytest.approx(0.1)
 
 
 def test_the_scrubber_cuts_the_frame_that_it_shows_and_says_where_it_cannot(
@@ -117,6 +119,26 @@ def test_the_scrubber_cuts_the_frame_that_it_shows_and_says_where_it_cannot(
     assert playback.playback(served, "1000001")["image_from_road"] is None
 
 
+def test_drives_are_picked_back_and_forth_and_removed_and_no_toast_covers_a_button(
+    url, served, open_browser, tmp_path
+):
+    names = [f"{tmp_path.name} {letter}" for letter in "ab"]
+    for name in names:
+        add_drive(served, name, np.arange(20) / 10)
+    page = open_browser(size=(1280, 720))
+    visit(page, f"{url}/scenarios?drive=absent")
+    for name in (names[1], names[0], names[1]):
+        page.get_by_label("Drive", exact=True).click()
+        with page.expect_request(lambda r, name=name: r.url.endswith("/drive") and name in r.post_data):
+            page.get_by_role("option", name=name).click()
+    page.get_by_role("button", name="Remove").click()
+    toast = page.get_by_test_id("stToast")
+    expect(toast).to_contain_text(f"Removed {names[1]}")
+    covered, button = toast.bounding_box(), page.get_by_role("button", name="Add a drive").bounding_box()
+    assert covered["y"] + covered["height"] <= button["y"]
+    assert drives.names(served) == names[:1]
+
+
 def test_scenarios_are_edited_singly_and_in_bulk(url, served, open_browser):
     page = open_browser()
     with page.expect_response("**/api/frames/**") as thumbnail:
@@ -132,10 +154,18 @@ def test_scenarios_are_edited_singly_and_in_bulk(url, served, open_browser):
     page.get_by_placeholder("Id, instruction or drive").fill("park")
     page.keyboard.press("Enter")
     expect(page.get_by_text("1 of 3 scenarios")).to_be_visible()
+    page.get_by_placeholder("Id, instruction or drive").fill("nowhere")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Clear a filter or the search")).to_be_visible()
     with page.expect_response("**/api/frames/**"):
         page.reload()
     table.click(position={"x": 16, "y": 18})
     expect(page.get_by_text("3 scenarios", exact=True)).to_be_visible()
+    page.get_by_role("tab", name="Split").click()
+    fill(page, **{"train, %": 0, "val, %": 0})
+    page.get_by_role("button", name="Split 3 anew").click()
+    expect(page.get_by_text("Split anew: train 0, val 0, test 3.")).to_be_visible()
+    page.get_by_role("tab", name="Edit").click()
     fill(page, Exclude="a test")
     page.get_by_role("radio", name="val").click()
     page.get_by_role("button", name="Save").click()

@@ -114,3 +114,18 @@ def test_a_denied_microphone_is_explained(url, open_browser):
     visit(page, url)
     page.keyboard.press("Space")
     expect(page.get_by_role("alert")).to_contain_text("Allow it beside the address bar")
+
+
+def test_sound_that_never_starts_is_explained(url, open_browser):
+    """As in Firefox on a machine without speakers."""
+    page = open_browser(hears=wav(silence(1)))
+    page.add_init_script(
+        "AudioContext.prototype.resume = () => new Promise(() => (window.isResuming = true));"
+        "navigator.permissions.query = async () => ({ state: 'prompt' })"
+    )
+    page.clock.install()
+    visit(page, url)
+    page.keyboard.press("Space")
+    page.wait_for_function("window.isResuming")
+    page.clock.fast_forward("00:10")
+    expect(page.get_by_role("alert")).to_contain_text("speakers or headphones")

@@ -50,6 +50,8 @@ def test_a_reviewer_works_by_keyboard_and_the_author_meets_the_note(served, ente
     expect(page.get_by_role("button", name="Listen")).to_have_attribute("aria-pressed", "true")
     page.keyboard.press("e")
     opened.get_by_role("textbox").fill("the light is green")
+    page.reload()
+    expect(opened).to_contain_text("Your correction is not saved")
     page.keyboard.press("Enter")
     expect(opened.locator(".number")).to_have_text("5")
     for key in ("s", "4"):
@@ -59,8 +61,10 @@ def test_a_reviewer_works_by_keyboard_and_the_author_meets_the_note(served, ente
     expect(opened).to_contain_text("Crash, by annotator")
     page.keyboard.press("e")
     expect(page.get_by_role("button", name="Replace")).to_be_enabled()
-    for key in ("4", "Enter"):
-        page.keyboard.press(key)
+    page.keyboard.press("4")
+    page.reload()
+    expect(page.get_by_role("radio", name="Off road")).to_be_checked()
+    page.keyboard.press("Enter")
     expect(page.locator(".desk.review")).to_contain_text("Off road, by annotator")
     page.keyboard.press("a")
     page.locator(".desk.review[data-scenario='1']").wait_for()
@@ -110,6 +114,34 @@ def test_an_admin_adds_someone_who_sees_only_their_pages_and_signs_out(served, u
     page.get_by_text("I agree that releases").click()
     eventually(lambda: voices.is_shared(served, "new"))
     page.get_by_role("button", name="Sign out").click()
+    expect(page.get_by_text("You need a sign-in link")).to_be_visible()
+
+
+def test_an_admin_assigns_edits_erases_and_revokes_and_then_meets_the_sign_in_page(served, enter):
+    spoken(served, Slot("expert", "1", EN, 1), "a green light")
+    page = enter("admin")
+    go(page, "Scenarios")
+    page.get_by_role("tab", name="Assign").click()
+    page.get_by_label("To", exact=True).click()
+    expect(page.get_by_role("option")).to_have_text(["expert", "other"])
+    page.get_by_role("option", name="other").click()
+    page.get_by_role("button", name="Assign 3").click()
+    expect(page.get_by_text("Scenarios assigned to other: 2.")).to_be_visible()
+
+    go(page, "People")
+    page.get_by_label("Manage").click()
+    page.get_by_role("option", name="expert").click()
+    page.get_by_text("Erase this person's voice").click()
+    page.get_by_text("This cannot be undone").click()
+    page.get_by_role("button", name="Erase", exact=True).click()
+    expect(page.get_by_text("Takes erased: 1.")).to_be_visible()
+    page.get_by_role("button", name="reviewer").last.click()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("cell", name="expert, reviewer")).to_be_visible()
+
+    page.get_by_label("Manage").fill("admin")
+    page.get_by_role("option", name="admin").click()
+    page.get_by_role("button", name="Revoke", exact=True).click()
     expect(page.get_by_text("You need a sign-in link")).to_be_visible()
 
 

@@ -5,6 +5,11 @@ import { words } from "./words.js";
 
 /** @typedef {{keys: string[], shown: string, does: string, run: (key: string) => void, repeats?: boolean}} Binding */
 
+/** @returns {Binding} */
+export function bind(keys, shown, does, run, repeats) {
+  return { keys, shown, does, run, repeats };
+}
+
 /**
  * @param {Binding[]} bindings
  * @returns {HTMLElement} a button that opens the list

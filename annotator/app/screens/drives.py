@@ -8,6 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from annotator.app import desk, forms
+from annotator.app.text import as_label
 from annotator.project import Project
 from annotator.work import drives, recutting, wording
 from store.errors import LongtailError
@@ -22,16 +23,19 @@ def show(project: Project, row: DeltaGenerator) -> None:
             _add_form(project)
         return
 
-    wanted = st.query_params.get("drive")
+    if st.query_params.get("drive") not in names:
+        st.query_params["drive"] = names[0]
+    name = st.query_params["drive"]
     with row:
-        name = st.selectbox(
+        st.selectbox(
             "Drive",
             names,
-            names.index(wanted) if wanted in names else 0,
+            names.index(name),
+            key=f"drive {name}",
+            on_change=lambda: st.query_params.update(drive=st.session_state[f"drive {name}"]),
             label_visibility="collapsed",
             width=260,
         )
-        st.query_params["drive"] = name
         described = drives.describe(project, name)
         st.popover("What was understood").text("\n".join(drives.in_words(described)))
         st.space("stretch")
@@ -66,7 +70,12 @@ def _add_form(project: Project) -> None:
         times = st.text_input("Times file, if any", placeholder="For KITTI poses, or a folder's images")
         with st.expander("More cameras"):
             paths |= _path_inputs(camera for camera in Camera if camera is not Camera.FRONT)
-        with st.expander("Columns, rate, rig file, credit"):
+        with st.expander("Offset, columns, rate, rig file, credit"):
+            offset_s = st.number_input(
+                "Offset: seconds from the first pose to the first frame",
+                value=None,
+                placeholder="0, unless both have dates",
+            )
             columns = st.text_input("Columns with unusual names", placeholder="time=t, x=east, y=north")
             fps = st.number_input("Images a second, for a folder without times", 1.0, 1000.0, None)
             rig = st.text_input("Rig file", placeholder="Without one, calibrate the front camera afterwards")
@@ -80,14 +89,15 @@ def _add_form(project: Project) -> None:
         if not (poses_path := _path(poses)):
             raise LongtailError("A drive needs a pose log.")
         named = wording.pairs(filter(str.strip, columns.split(",")), "Columns")
+        offsets_s = {} if offset_s is None else dict.fromkeys(paths, offset_s)
         request = drive_intake.Request(
-            name, poses_path, paths, _path(times), named, fps, {}, _path(rig), None, credit, licence
+            name, poses_path, paths, _path(times), named, fps, offsets_s, _path(rig), None, credit, licence
         )
         with st.spinner("Reading the log and the footage"):
             understood = drive_intake.read(request)
         drive_intake.store(project, understood)
         st.query_params["drive"] = understood.drive.name
-        return " · ".join(drives.in_words(drives.describe(project, understood.drive.name))[1:])
+        return "Added. Check its duration, rates and gaps under “What was understood”."
 
     if is_wanted:
         forms.submit(add)
@@ -122,7 +132,7 @@ def _remove(project: Project, name: str) -> str:
 def _path_inputs(cameras: Iterable[Camera]) -> dict[Camera, Path]:
     typed = {
         camera: st.text_input(
-            f"{camera.replace('_', ' ').capitalize()} camera", placeholder="A video, or a folder of images"
+            f"{as_label(camera).capitalize()} camera", placeholder="A video, or a folder of images"
         )
         for camera in cameras
     }

@@ -1,21 +1,20 @@
-"""The list of scenarios, with filters, and forms for those that are selected."""
+"""The list of scenarios, with its filters."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 from urllib.parse import urlencode, urljoin
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from annotator.app import forms, visit
-from annotator.app.text import as_text
-from annotator.driving.questions import language_name, worded_instruction
+from annotator.app import visit
+from annotator.app.screens import curation, welcome
+from annotator.app.text import as_label, as_text
 from annotator.project import Project
 from annotator.scenarios import previews
-from annotator.work import accounts, catalogue, curating, tasks
+from annotator.work import catalogue
 from annotator.work.catalogue import Entry
-from store.errors import LongtailError
-from store.vocabulary import Action, Language, Role, ScenarioState, ScenarioType, Split, Work
+from store.vocabulary import Action, Role, ScenarioState, ScenarioType, Split
 
 _TABLE_STYLE = """<style>
 .st-key-gallery { height: calc(100vh - 135px); flex: none }
@@ -23,35 +22,30 @@ _TABLE_STYLE = """<style>
 </style>"""
 _WORK_PAGES = {"Answer": Role.EXPERT, "Draw": Role.ANNOTATOR, "Review": Role.REVIEWER}
 _PAGE_ROWS = 1000
-_AS_IT_IS = "Leave as it is"
 
 
 def show(project: Project, row: DeltaGenerator) -> None:
-    wanted, may_edit = _filter(project, row), visit.visitor().has(Role.ADMIN)
-    listed_ids = catalogue.ids(project, wanted)
+    if not (count := catalogue.count(project)):
+        welcome.show(project)
+        return
+    listed_ids = catalogue.ids(project, _filter(project, row))
+    if not listed_ids:
+        st.write("No scenario fits. Clear a filter or the search above.")
+        return
     st.html(_TABLE_STYLE)
     table, side = st.columns([3, 1])
     with side:
         entries = catalogue.entries(project, _page_of(listed_ids))
     with table, st.container(key="gallery"):
         # Selections are row numbers, so they hold only for the same rows.
-        picked = _table(entries, key=f"gallery {hash(tuple(entry.scenario_id for entry in entries))}")
+        rows = _table(entries, key=f"gallery {hash(tuple(entry.scenario_id for entry in entries))}")
     with side:
-        selected = [entries[index] for index in picked]
-        if selected and may_edit:
-            _edit_form(project, selected)
-        elif selected:
-            _heading(selected)
-        else:
-            st.write(f"**{len(listed_ids):,} of {catalogue.count(project):,} scenarios**")
-            st.caption(
-                "Tick one to open it"
-                + (", or some to edit them; the box in the heading ticks all." if may_edit else ".")
-            )
-        if may_edit:
-            ticked_ids = [entry.scenario_id for entry in selected if not entry.exclusion]
-            _split_form(project, ticked_ids if selected else catalogue.cut_ids(project) & set(listed_ids))
-            _assign_form(project, ticked_ids if selected else listed_ids)
+        ticked = [entries[index] for index in rows]
+        _heading(ticked, f"{len(listed_ids):,} of {count:,} scenarios")
+        if visit.visitor().has(Role.ADMIN):
+            curation.show(project, listed_ids, ticked)
+        elif not ticked:
+            st.caption("Tick one to open it.")
 
 
 def _page_of(ids: list[str]) -> list[str]:
@@ -77,7 +71,7 @@ def _filter(project: Project, row: DeltaGenerator) -> catalogue.Filter:
     def some(label: str, options: Sequence[str]) -> list[Any]:
         key = start_from_url(label.lower(), options)
         return row.multiselect(
-            label, options, format_func=_spoken, placeholder=label, key=key, label_visibility="collapsed"
+            label, options, format_func=as_label, placeholder=label, key=key, label_visibility="collapsed"
         )
 
     labels = catalogue.selection_labels(project)
@@ -114,10 +108,11 @@ def _filter(project: Project, row: DeltaGenerator) -> catalogue.Filter:
     return wanted
 
 
-def _heading(selected: list[Entry]) -> None:
-    one = selected[0] if len(selected) == 1 else None
+def _heading(ticked: list[Entry], unticked_title: str) -> None:
+    one = ticked[0] if len(ticked) == 1 else None
+    title = one.scenario_id if one else f"{len(ticked):,} scenarios" if ticked else unticked_title
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.write(f"**{as_text(one.scenario_id) if one else f'{len(selected):,} scenarios'}**")
+        st.write(f"**{as_text(title)}**")
         for page, role in _WORK_PAGES.items():
             if one and not one.exclusion and visit.visitor().has(role):
                 st.markdown(
@@ -132,16 +127,16 @@ def _table(entries: list[Entry], key: str) -> list[int]:
             "At t0": entry.frame and frames + entry.frame,
             "Id": entry.scenario_id,
             "Instruction": entry.instruction,
-            "Types": ", ".join(name[2:] for name in entry.types),
+            "Types": ", ".join(map(as_label, entry.types)),
             "Split": str(entry.split),
-            "State": ", ".join(map(_spoken, entry.states))
+            "State": ", ".join(map(as_label, entry.states))
             + (f": {entry.exclusion}" if entry.exclusion else ""),
             "Traces": ", ".join(entry.languages),
             "Cut from": entry.drive and f"{entry.drive}, {entry.at:g} s",
         }
         for entry in entries
     ]
-    widths_px = {"Id": 75, "Instruction": 170, "Types": 150, "Split": 50, "State": 190, "Traces": 75}
+    widths_px = {"Id": 70, "Instruction": 160, "Types": 130, "Split": 45, "State": 125, "Traces": 70}
     columns = {name: st.column_config.Column(width=width_px) for name, width_px in widths_px.items()}
     shown = st.dataframe(
         rows,
@@ -153,94 +148,3 @@ def _table(entries: list[Entry], key: str) -> list[int]:
         on_select="rerun",
     )
     return list(shown.selection.rows)
-
-
-def _edit_form(project: Project, selected: list[Entry]) -> None:
-    """One scenario's fields are filled in. For many, what is left empty stays."""
-    one, ids = selected[0] if len(selected) == 1 else None, [entry.scenario_id for entry in selected]
-    is_excluded = all(entry.exclusion for entry in selected)
-    with st.form(f"edit {hash(repr(selected))}"):
-        _heading(selected)
-
-        def text(label: str, present: str | None, placeholder: str = "") -> str | None:
-            typed = st.text_input(label, present or "", placeholder=placeholder if one else _AS_IT_IS)
-            return None if typed == (present or "") else typed
-
-        instruction = text("Instruction; answers to the old one go stale", one.instruction if one else None)
-        translations = {
-            language: typed
-            for language, label in ((Language.SPANISH, "In Spanish"), (Language.CHINESE, "In Chinese"))
-            if (
-                typed := text(
-                    label,
-                    one.translations.get(language) if one else None,
-                    worded_instruction(selected[0].instruction, language),
-                )
-            )
-            is not None
-        }
-        types = st.multiselect(
-            "Types",
-            list(map(str, ScenarioType)),
-            one and one.types,
-            format_func=_spoken,
-            placeholder=_AS_IT_IS,
-        )
-        split = st.segmented_control("Split", Split, default=one.split if one else None)
-        if is_excluded:
-            exclusion = "" if st.checkbox("Include again") else None
-        else:
-            exclusion = st.text_input("Exclude, for this reason") or None
-        if st.form_submit_button("Save", type="primary"):
-            changes = curating.Changes(instruction, translations, types or None, split, exclusion)
-            forms.submit(lambda: str(curating.edit(project, visit.author(), ids, changes)))
-
-
-def _split_form(project: Project, ids: Collection[str]) -> None:
-    with st.expander("Split automatically"), st.form("split", border=False):
-        st.caption(
-            "For the ticked scenarios, or else the listed cuts of own drives. Each type gets these shares."
-        )
-        with st.container(horizontal=True):
-            shares = {
-                split: float(st.number_input(f"{split}, %", 0, 100, round(share)))
-                for split, share in curating.USUAL_SHARES.items()
-            }
-
-        def deal() -> str:
-            sizes = curating.split_automatically(project, visit.author(), ids, shares)
-            return ", ".join(f"{split} {sizes[split]:,}" for split in Split)
-
-        if st.form_submit_button(f"Split these {len(ids):,} anew", disabled=not ids):
-            forms.submit(deal)
-
-
-def _assign_form(project: Project, scenario_ids: list[str]) -> None:
-    with st.expander("Assign to someone"), st.form("assign", border=False):
-        st.caption("The ticked scenarios, or else all that are listed. They are kept for that person.")
-        name = st.selectbox(
-            "To", [person["name"] for person in accounts.listing(project) if person["roles"] != []], None
-        )
-        works = [*map(Work, project.settings.wanted_traces), Work.REFERENCES, Work.REVIEW]
-        work = st.selectbox(
-            "For",
-            works,
-            format_func=lambda work: (
-                f"answers in {language_name(work.language)}" if work.language else str(work)
-            ),
-        )
-
-        def change(verb: Callable[[Project, str, Work, list[str]], int], done: str) -> str:
-            if name is None:
-                raise LongtailError("Choose a person first.")
-            return f"{done}: {verb(project, name, work, scenario_ids):,}."
-
-        row = st.container(horizontal=True)
-        if row.form_submit_button(f"Assign {len(scenario_ids):,}", disabled=not scenario_ids):
-            forms.submit(lambda: change(tasks.assign, "Scenarios assigned"))
-        if row.form_submit_button("Take back", disabled=not scenario_ids):
-            forms.submit(lambda: change(tasks.unassign, "Scenarios taken back"))
-
-
-def _spoken(code: str) -> str:
-    return code.lstrip("0123456789 ").replace("_", " ")

@@ -1,12 +1,11 @@
 """The People page: accounts, their links and sessions, and the erasure of a voice."""
 
-import shlex
 from typing import Any
 
 import streamlit as st
 
 from annotator.app import forms, visit
-from annotator.app.text import as_text
+from annotator.app.text import as_text, show_command
 from annotator.driving.questions import language_name
 from annotator.project import Project
 from annotator.work import accounts, voices
@@ -43,7 +42,7 @@ def _row(person: dict[str, Any]) -> dict[str, str]:
     sessions = sum(token["kind"] == TokenKind.SESSION for token in person["tokens"])
     return {
         "Name": as_text(person["name"]),
-        "Roles": "no account" if person["roles"] is None else ", ".join(person["roles"]) or "closed",
+        "Roles": accounts.standing(person),
         "Languages": ", ".join(person["languages"] or ["all"]),
         "Browsers signed in": str(sessions),
         "Voice in releases": "agreed" if person["shares_voice"] else "no",
@@ -55,17 +54,8 @@ def _first_account(project: Project) -> None:
         "Nobody has an account, so only this machine reaches the app. To start a team, make your own first, "
         "under the name that your work has. From then on everyone signs in."
     )
-    command = [
-        "longtail",
-        "--project",
-        str(project.folder),
-        "user",
-        "add",
-        visit.author(),
-        "--role",
-        "expert",
-    ]
-    st.code(shlex.join(command), "bash", wrap_lines=True)
+    roles = [word for role in Role if role is not Role.ADMIN for word in ("--role", role)]
+    show_command("--project", project.folder, "user", "add", visit.author(), *roles)
 
 
 def _add_form(project: Project) -> None:
@@ -109,7 +99,9 @@ def _rights(roles: list[str], languages: list[str]) -> tuple[list[Role], list[La
 
 def _tokens(project: Project, person: dict[str, Any]) -> None:
     def revoke(token_id: int | None) -> None:
-        forms.submit(lambda: f"Revoked: {accounts.revoke(project, person['name'], token_id)}.")
+        forms.submit(
+            lambda: f"Links and sessions ended: {accounts.revoke(project, person['name'], token_id)}."
+        )
 
     for token in person["tokens"]:
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -128,7 +120,7 @@ def _tokens(project: Project, person: dict[str, Any]) -> None:
 
 def _issue_link(project: Project, name: str) -> str:
     _STATE.link = name, accounts.link(project, name)
-    return ""  # a toast would cover the link
+    return ""  # the link is the news
 
 
 def _new_link() -> None:
@@ -143,7 +135,10 @@ def _new_link() -> None:
 
 
 def _erasure(project: Project, name: str) -> None:
-    with st.expander("Erase this person's voice"), st.form(f"erase {name}", border=False):
+    with (
+        st.expander("Erase this person's voice", key="erasure"),
+        st.form(f"erase {name}", clear_on_submit=True, border=False),
+    ):
         st.write("Every take goes for good, from the automatic backups too. The text stays.")
         waiting_too = st.checkbox("Also takes that are not transcribed yet, whose words are then lost")
         is_sure = st.checkbox("This cannot be undone, and I am sure")

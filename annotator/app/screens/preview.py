@@ -39,7 +39,7 @@ def show(folder: Path) -> None:
     texts.text(f"Instruction: {row['driving_instruction']}\nReferences: {', '.join(held) or 'none'}")
     for language, trace in row["reasoning"].items():
         lines = (
-            " ".join(filter(None, [trace.get(kitscenes.ACTION_FIELDS.get(number)), trace[field]]))
+            ": ".join(filter(None, [trace.get(kitscenes.ACTION_FIELDS.get(number)), trace[field]]))
             for number, field in kitscenes.TEXT_FIELDS.items()
         )
         texts.caption(language.title())

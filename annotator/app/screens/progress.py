@@ -11,8 +11,6 @@ from annotator.project import Project
 from annotator.work import progress
 from annotator.work.progress import Coverage, Figure
 
-_STYLE = f"<style>{Path(__file__).with_suffix('.css').read_text('utf-8')}</style>"
-
 
 def show(project: Project) -> None:
     found = progress.of_project(project)
@@ -59,7 +57,7 @@ def show(project: Project) -> None:
             _shares("References", found.categories),
         ],
     ]
-    st.html(_STYLE)
+    st.html(Path(__file__).with_suffix(".css"))
     body = "".join(f"<div>{''.join(sections)}</div>" for sections in columns)
     st.html(f"<div class=progress>{body}</div>")
 

@@ -1,13 +1,12 @@
 """The Release page: choose and see what would go in, write it, and look at what was written."""
 
-import shlex
 from collections import Counter
 from pathlib import Path
 
 import streamlit as st
 
 from annotator.app.screens import preview
-from annotator.app.text import as_text
+from annotator.app.text import as_label, as_text, show_command
 from annotator.driving.questions import language_name
 from annotator.project import Project
 from annotator.work import editions, findings, releases
@@ -39,8 +38,12 @@ def show(project: Project) -> None:
         planned, written = st.tabs(
             tabs, default=tabs[bool(exports)], key=f"tabs {exports}", on_change="rerun"
         )
-        with written if written.open else planned:
-            preview.show(folder) if written.open else _plan(project, edition)
+        if written.open:
+            with written:
+                preview.show(folder)
+        else:
+            with planned:
+                _plan(project, edition)
 
 
 def _edition() -> Edition:
@@ -51,7 +54,7 @@ def _edition() -> Edition:
         )
     with st.container(horizontal=True):
         types = st.multiselect(
-            "Only these types", list(ScenarioType), format_func=lambda name: name[2:], placeholder="All"
+            "Only these types", list(ScenarioType), format_func=as_label, placeholder="All"
         )
         width_px = st.selectbox(
             "Images", _WIDTHS_PX, None, "{} pixels wide".format, placeholder="As they are", width=190
@@ -71,7 +74,7 @@ def _edition() -> Edition:
 def _plan(project: Project, edition: Edition) -> None:
     summary = editions.summarise(project, edition)
     if not summary.splits:
-        st.write("No scenario is left by this choice.")
+        st.write("No scenario is left by this choice. Widen it on the left.")
         return
     counts = [
         {
@@ -91,7 +94,7 @@ def _plan(project: Project, edition: Edition) -> None:
     st.write("**What a check finds**")
     if len(summary.split_of) <= _CHECKED_AT_ONCE or st.button(f"Check {len(summary.split_of):,} scenarios"):
         found = [finding for finding in findings.check(project) if finding.scenario_id in summary.split_of]
-        kinds = Counter(finding.kind.replace("_", " ") for finding in found)
+        kinds = Counter(as_label(finding.kind) for finding in found)
         st.caption(" · ".join(f"{kind}: {count:,}" for kind, count in kinds.items()) or "Nothing.")
         if found:
             rows = [{"Scenario": one.scenario_id, "Finding": one.message} for one in found]
@@ -115,9 +118,9 @@ def _export(project: Project, folder: Path, edition: Edition, version: str) -> N
         return
     st.session_state.exports = st.session_state.get("exports", 0) + 1
     bar.success(as_text(f"Wrote version {written.version} to {folder}"))
-    command = (
-        ["score", "FILE", "--truth", str(folder)]
-        if edition.is_truth
-        else ["publish", str(folder), "OWNER/NAME"]
-    )
-    st.code(shlex.join(["longtail", *command]), "bash", wrap_lines=True)
+    if edition.is_truth:
+        st.caption("To score a model's predictions against it:")
+        show_command("score", "FILE", "--truth", folder)
+    else:
+        st.caption("`datasets.load_dataset` opens that folder. To upload it to the Hugging Face Hub:")
+        show_command("publish", folder, "OWNER/NAME")

@@ -8,29 +8,29 @@ from annotator.project import Project
 from annotator.work import playback
 from store.vocabulary import Language, Work
 
-_STATE = st.session_state
+_URL = st.query_params
 
 
 def show(project: Project) -> None:
-    if (
-        "scenario" not in st.query_params
-    ):  # on arrival; the scenario of another page may have nothing to review
-        toolbar.follow(None)
+    """While a reference is being corrected, the URL names it, so that a reload resumes."""
+    named_id = _URL.get("scenario")
+    if named_id is None:
+        toolbar.follow(None)  # on arrival; the scenario of another page may have nothing to review
     choice = toolbar.show(project, Work.REVIEW)
     scenario_id = choice.scenario_id
-    corrected_in, reference_id = _STATE.get("correction", (None, None))
-    if corrected_in == scenario_id:
-        return draw.editor(project, scenario_id, lambda: _STATE.pop("correction"), reference_id)
-    _STATE.pop("correction", None)
+    if scenario_id == named_id and _URL.get("correct", "").isdecimal():
+        draw.editor(project, scenario_id, lambda: _URL.pop("correct", None), int(_URL["correct"]))
+        return
+    _URL.pop("correct", None)
     data = {
         "task": {"author": visit.author(), "scenario_id": scenario_id},
         "playback": playback.playback(project, scenario_id),
     }
-    return desk.show(
+    desk.show(
         project,
         "review",
         Language.ENGLISH,
         data,
         on_next_change=choice.go_next,
-        on_correct_change=lambda: _STATE.update(correction=(scenario_id, _STATE.review.correct)),
+        on_correct_change=lambda: _URL.update(correct=st.session_state.review.correct),
     )

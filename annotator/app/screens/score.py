@@ -13,8 +13,8 @@ from annotator.work import feedback, playback, predictions, scoring
 from annotator.work.predictions import Prediction
 from store.vocabulary import Language
 
-_EXAMPLE = """{"scenario_id": "0000901", "future_trajectory": [[6.4, 0.0], … 25 points in all],
- "reasoning": {"english": {"acceleration_first_3s": "maintain the current speed", …}}}"""
+_EXAMPLE = """{"scenario_id": "0000901", "future_trajectory": [[6.4, 0.0], … 25 points in all], \
+"reasoning": {"english": {"acceleration_first_3s": "maintain the current speed", …}}}"""
 _FIGURES = {"mms": "MMS", "l2_m": "L2, m", "coherence": "Coherence", "similarity": "Similarity"}
 _COLUMNS = {key: st.column_config.NumberColumn(title, format="%.2f") for key, title in _FIGURES.items()}
 
@@ -32,7 +32,7 @@ def show(project: Project) -> None:
         figures = st.container(gap=None)
     if not upload:
         st.write("A line for each scenario, in metres from the car at t0. The reasoning is optional.")
-        st.code(_EXAMPLE, "text")
+        st.code(_EXAMPLE, "text", wrap_lines=True)
         return
 
     report = scoring.score(scoring.Standard.of_project(project), upload.predictions, upload.name)

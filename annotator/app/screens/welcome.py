@@ -1,10 +1,9 @@
 """What every page shows while the project is empty."""
 
-import shlex
-
 import streamlit as st
 
 from annotator.app import visit
+from annotator.app.text import show_command
 from annotator.project import Project
 from store.vocabulary import Role
 
@@ -15,8 +14,8 @@ def show(project: Project) -> None:
         if not visit.visitor().has(Role.ADMIN):
             st.write("Reload this page once an admin has added some.")
             return
-        st.write("Cut some from your own recording, under **Scenarios** above.")
+        st.write("Cut some from your own recording, under **Own drives** on the Scenarios page.")
         st.write("Or import KITScenes parquet files or a dataset's folder, then reload this page:")
-        st.code(f"longtail --project {shlex.quote(str(project.folder))} import PATH", "bash", wrap_lines=True)
+        show_command("--project", project.folder, "import", "PATH")
         st.write("Or look around first, with seven synthetic scenarios in a project of their own:")
-        st.code("longtail demo", "bash")
+        show_command("demo")

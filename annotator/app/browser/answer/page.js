@@ -102,6 +102,13 @@ export async function create(data, component, signal) {
     await new Promise((wake) => setTimeout(wake, RETRY_MS));
   lesser.prepend(bindKeys(bindings(flow, { showGuide, toggleContinuous }), signal));
 
+  const followAddress = () => {
+    const { pathname, searchParams } = new URL(location);
+    const id = searchParams.get("scenario");
+    if (pathname.endsWith("/answer") && id && id !== flow.visit.id) flow.go(id);
+  };
+  addEventListener("popstate", followAddress, { signal });
+
   let lastPick = picked?.turn;
   return {
     node,

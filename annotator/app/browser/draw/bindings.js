@@ -1,5 +1,6 @@
 // The Draw page's keys.
 
+import { bind } from "../keys.js";
 import { playerBindings } from "../player/player.js";
 
 /** Each with its key, its button's label and what the list of keys calls it. */
@@ -26,7 +27,6 @@ const NEW_POINT_M = 10;
  * @returns {import("../keys.js").Binding[]}
  */
 export function bindings(editor, { player, top, frame }, { accept, goNext, showHistory }) {
-  const bind = (keys, shown, does, run, repeats) => ({ keys, shown, does, run, repeats });
   const letter = (key, does, run) => bind([key], key.toUpperCase(), does, run);
   const edit = (act) => (key) => {
     act(editor.book, key);

@@ -3,7 +3,7 @@
 import { CATEGORY, DASH } from "../colours.js";
 import { button, element, surface } from "../dom.js";
 
-/** @param {{choose: Function, reopen: Function, remove: Function}} [acts] each of a category; none for a legend */
+/** @param {{choose: Function, reopen: Function, remove: Function | null}} [acts] each of a category; none for a legend */
 export function categoryList(categories, signal, acts) {
   const rows = categories.map(({ category, title, mms, meaning }, index) => {
     const choice = element(
@@ -43,7 +43,8 @@ export function categoryList(categories, signal, acts) {
       if (!acts) continue;
       choice.ariaChecked = String(category === chosen);
       copy.hidden = !isDriven;
-      edit.hidden = remove.hidden = isDriven || !points;
+      edit.hidden = isDriven || !points;
+      remove.hidden = edit.hidden || !acts.remove;
     }
   };
   const group = acts && { role: "radiogroup", ariaLabel: "Category" };

@@ -21,21 +21,20 @@ export class Editor {
   #followed = null;
   #onChange;
 
-  constructor(task, board, onChange) {
+  /** @param {ReturnType<import("../review/corrections.js").corrections>} unsaved */
+  constructor(task, board, unsaved, onChange) {
     [this.#task, this.board, this.#onChange] = [task, board, onChange];
     const onEdit = () => {
       this.message = null;
       this.refresh();
     };
     const onCommit = (sketch) => {
-      if (task.corrects_id) return; // a draft is an annotator's own
-      const draft = { ...task, sketch: sketch.control_points.length ? sketch : null };
-      send("reference-drafts", draft, JSON.stringify(task)).catch(this.#complain);
+      const draft = sketch.control_points.length ? sketch : null;
+      if (task.corrects_id) unsaved.keep(task.corrects_id, draft);
+      else send("reference-drafts", { ...task, sketch: draft }, JSON.stringify(task)).catch(this.#complain);
     };
-    this.#reference = new Sketchbook(task.corrects_id ? null : board.draft, board.blank, {
-      onChange: onEdit,
-      onCommit,
-    });
+    const resumed = task.corrects_id ? unsaved.read(task.corrects_id) : board.draft;
+    this.#reference = new Sketchbook(resumed, board.blank, { onChange: onEdit, onCommit });
     this.#trial = new Sketchbook(null, board.blank, { onChange: onEdit });
   }
 
@@ -57,7 +56,7 @@ export class Editor {
   }
 
   get isFinished() {
-    return this.board.is_complete && !this.isTrying && !this.book.points.length;
+    return this.board.is_complete && !this.#task.corrects_id && !this.isTrying && !this.book.points.length;
   }
 
   refresh() {

@@ -5,6 +5,7 @@ import { button, element } from "../dom.js";
 import { reviewOf } from "../history.js";
 import { bindKeys } from "../keys.js";
 import { notice, notSavedNotice } from "../notice.js";
+import { corrections } from "../review/corrections.js";
 import { bindings, PRESETS, PROPOSALS } from "./bindings.js";
 import { categoryList } from "./categories.js";
 import { Editor } from "./editor.js";
@@ -16,12 +17,16 @@ import { verdict } from "./verdict.js";
 
 const HINTS = {
   drawing: "Press Space for a proposal, or draw: drag from the car, or click along the road in either view.",
+  uncalibrated:
+    "Press Space for a proposal, or draw in the top view. The camera shows no path until an admin calibrates it.",
   finished: "This scenario has its three references. Enter goes on; or add another.",
   trying: "Draw any path, or take a proposal, to see what a model would score with it. Nothing is stored.",
 };
 
-export function create({ task, playback, board, desk }, component, signal) {
-  const editor = new Editor(task, board, render);
+export function create(data, component, signal) {
+  const { task, playback, board, desk } = data;
+  const editor = new Editor(task, board, corrections(data, "reference"), render);
+  const drawingHint = playback.image_from_road ? "drawing" : "uncalibrated";
   const shown = () => ({
     categories: editor.board.categories,
     motion: editor.motion,
@@ -59,7 +64,7 @@ export function create({ task, playback, board, desk }, component, signal) {
   const list = categoryList(board.categories, signal, {
     choose: (category) => editor.choose(category),
     reopen: (category) => editor.reopen(category),
-    remove: (category) => editor.remove(category),
+    remove: task.corrects_id ? null : (category) => editor.remove(category),
   });
   const checks = verdict();
   const notices = { info: notice("info"), problem: notice("problem") };
@@ -78,7 +83,7 @@ export function create({ task, playback, board, desk }, component, signal) {
     presets.driven.disabled = !editor.hasDriven;
     for (const [index, node] of modes.entries()) node.ariaPressed = String(Boolean(index) === isTrying);
     list.render(board.categories, isTrying ? motion?.matched : chosen?.category);
-    checks.render(motion, HINTS[isTrying ? "trying" : isFinished ? "finished" : "drawing"]);
+    checks.render(motion, HINTS[isTrying ? "trying" : isFinished ? "finished" : drawingHint]);
     for (const [tone, { say }] of Object.entries(notices)) say(message?.tone === tone && message.text);
     returned.say(...board.sent_back.map((one) => element("p", {}, sentBack(one, board))));
     primary.disabled = !editor.canSave && !isFinished;
@@ -155,9 +160,10 @@ function sentBack(revision, { categories }) {
   return `“${title}” was ${reviewOf(revision).at(-1)}`;
 }
 
-function primaryLabel({ chosen, motion, isTrying, isFinished }) {
+function primaryLabel({ book, chosen, motion, isTrying, isFinished }) {
   if (isTrying) return "Not stored";
   if (isFinished) return "Next scenario";
+  if (!book.points.length) return "Draw a path first";
   if (!chosen) return "Pick a category";
   const verb = chosen.xy_m ? "Replace" : "Save";
   return motion?.remarks.some(({ tone }) => tone === "fault")

@@ -1,7 +1,7 @@
 // One own drive: its camera, route and speed, with the controls that cut and calibrate it.
 
 import { button, element } from "../dom.js";
-import { bindKeys } from "../keys.js";
+import { bind, bindKeys } from "../keys.js";
 import { notice, reasonOf } from "../notice.js";
 import { ask, PATIENT_MS } from "../server.js";
 import { calibration } from "./calibration.js";
@@ -107,7 +107,6 @@ export async function create({ task: { drive: name } }, component, signal) {
     timeline.redraw();
   }
 
-  const bind = (keys, shown, does, run, repeats) => ({ keys, shown, does, run, repeats });
   const keys = [
     bind(
       Object.keys(STEPS_S),

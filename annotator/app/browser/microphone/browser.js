@@ -3,8 +3,14 @@
 import { send } from "../outbox.js";
 import { words } from "../words.js";
 
-const PROBLEMS = { NotAllowedError: "denied", NotFoundError: "none", OverconstrainedError: "gone" };
+const PROBLEMS = {
+  NotAllowedError: "denied",
+  NotFoundError: "none",
+  OverconstrainedError: "gone",
+  TimeoutError: "no_output",
+};
 const METER_SAMPLES = 4096;
+const START_MS = 8000;
 
 /** @implements {import("./chosen.js").Microphone} */
 export class BrowserMicrophone {
@@ -23,11 +29,13 @@ export class BrowserMicrophone {
       noiseSuppression: false,
       deviceId: deviceId ? { exact: deviceId } : {},
     };
+    let microphone;
     try {
-      const microphone = new BrowserMicrophone(await navigator.mediaDevices.getUserMedia({ audio }), rules);
-      await microphone.#context.resume();
+      microphone = new BrowserMicrophone(await navigator.mediaDevices.getUserMedia({ audio }), rules);
+      await microphone.#start();
       return microphone;
     } catch (error) {
+      microphone?.close();
       const problem = words(`microphone.${PROBLEMS[error.name] ?? "busy"}`, { reason: error.message });
       throw new Error(problem, { cause: error });
     }
@@ -77,5 +85,13 @@ export class BrowserMicrophone {
   close() {
     for (const track of this.#stream.getTracks()) track.stop();
     this.#context.close();
+  }
+
+  /** Without a device to play on, Firefox neither starts nor says so. */
+  #start() {
+    return new Promise((resolve, reject) => {
+      this.#context.resume().then(resolve, reject);
+      setTimeout(() => reject(new DOMException("", "TimeoutError")), START_MS);
+    });
   }
 }

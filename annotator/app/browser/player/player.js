@@ -41,8 +41,8 @@ export class Player {
     const main = playback.main_camera;
     const filmed = cameras.filter((camera) => camera in playback.frames);
     const lists = Object.fromEntries(filmed.map((camera) => [camera, this.#names(camera, camera)]));
-    const names = () => filmed.map((camera) => lists[camera][this.#knownStep]);
-    const onLoad = (name) => names().includes(name) && this.redraw();
+    const namesAt = (at) => filmed.map((camera) => lists[camera][Math.min(at, playback.xy_m.length - 1)]);
+    const onLoad = (name) => namesAt(this.step).includes(name) && this.redraw();
     this.frames = new Frames(lists, step, onLoad, signal);
     const sharp = (camera) =>
       camera === this.enlarged && this.#sharp.frames.get(this.#sharp.names[this.step]);
@@ -70,7 +70,7 @@ export class Player {
     this.main.node.append(element("p.about", {}, about(playback)), this.#held);
     this.controls = element("div.controls", {}, this.#toggle, axis.node, this.#speed);
 
-    this.#isReady = () => names().every((name) => this.frames.get(name));
+    this.#isReady = (at) => namesAt(at).every((name) => this.frames.get(name));
     const clock = setInterval(() => this.#tick(), playback.step_s * 1000);
     signal.addEventListener("abort", () => clearInterval(clock));
     this.#play(false);
@@ -135,8 +135,8 @@ export class Player {
   }
 
   #tick() {
-    // All views wait for the slowest, so that they stay in step.
-    if (!this.#isPlaying || !this.#isReady()) return;
+    // All views wait for the slowest, so that they stay in step and none goes blank.
+    if (!this.#isPlaying || !this.#isReady(Math.min(this.step + 1, this.loop[1]))) return;
     if (this.step < this.loop[1]) this.step += 1;
     else if (++this.#restedSteps < PAUSE_AT_END_STEPS) return;
     else [this.step, this.#restedSteps] = [this.loop[0], 0];

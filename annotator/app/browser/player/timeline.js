@@ -6,6 +6,7 @@ import { words } from "../words.js";
 
 const STEPS = 45;
 const MARGIN_PX = 22;
+const LABEL_PX = 36;
 /** Each curve's range. The margins keep a steady drive from looking eventful. */
 const LANES = {
   speed_kmh: (values) => [Math.min(...values) - 6, Math.max(...values) + 6],
@@ -25,6 +26,7 @@ export function timeline(playback, state, onSeek, signal) {
       const seconds = Math.round((tick - playback.t0) * playback.step_s);
       context.fillStyle = seconds ? GRID : LABEL;
       context.fillRect(toPixels(tick) - 0.5, 0, 1, floor);
+      if (seconds % 2 && toPixels(1 / playback.step_s) - MARGIN_PX < LABEL_PX) continue;
       context.fillStyle = LABEL;
       context.fillText(
         seconds ? `${seconds > 0 ? "+" : "−"}${Math.abs(seconds)} s` : "t0",

@@ -21,8 +21,11 @@ const DOUBTS = {
   no_reason: "This names the action, but no reason.",
 };
 
-/** @param {{onOpen: Function, onCorrect: (text: string) => Promise<boolean>}} events */
-export function entryView(events) {
+/**
+ * @param {{onOpen: Function, onCorrect: (text: string) => Promise<boolean>}} events
+ * @param {ReturnType<import("./corrections.js").corrections>} unsaved
+ */
+export function entryView(events, unsaved) {
   const [number, title, status] = ["number", "title", "status"].map((name) => element(`span.${name}`));
   const [wording, remark, checks] = [element("p.wording"), element("p.remark"), verdict()];
   const onclick = () => {
@@ -30,15 +33,25 @@ export function entryView(events) {
     events.onOpen();
   };
   const head = element("button.head", { type: "button", onclick }, number, title, status);
-  let isDirty = false;
+  let [shownId, isDirty] = [null, false];
+  const setDirty = (isNow) => {
+    isDirty = isNow;
+    unsaved.keep(shownId, isDirty ? field.value : null);
+    showStatus();
+  };
+  const showStatus = () => {
+    const { state } = node.dataset;
+    status.textContent = isDirty && state !== "saving" ? "Your correction is not saved" : STATES[state];
+  };
   const submit = async () => {
     field.blur();
-    if (await events.onCorrect(field.value)) isDirty = false;
+    if (await events.onCorrect(field.value)) setDirty(false);
   };
   const onkeydown = (event) => {
     if (isComposing(event)) return;
     if (event.key === "Escape") {
-      [field.value, isDirty] = [field.defaultValue, false];
+      field.value = field.defaultValue;
+      setDirty(false);
       field.blur();
     }
     if (event.key === "Enter" && !event.shiftKey) {
@@ -46,16 +59,23 @@ export function entryView(events) {
       if (field.value.trim()) submit();
     }
   };
-  const oninput = () => (isDirty = true);
+  const oninput = () => setDirty(true);
   const field = element("textarea", { maxLength: MAX_CHARACTERS, ariaLabel: "Answer", onkeydown, oninput });
   const body = element("div.body", {}, wording, field, checks.node, remark);
   const node = element("li.card", {}, head, body);
 
   function render(entry, { state, isOpen, category }) {
+    const kept = shownId === null && entry.kind === "answer" ? unsaved.read(entry.id) : null;
+    if (isDirty && entry.id !== shownId) {
+      unsaved.keep(shownId, null);
+      unsaved.keep(entry.id, field.value);
+    }
+    shownId = entry.id;
+    if (kept !== null) [field.value, isDirty] = [kept, true];
     Object.assign(node.dataset, { state, open: isOpen, kind: entry.kind });
     number.textContent = entry.number ?? category.key;
     title.textContent = titleOf(entry, category, isOpen);
-    status.textContent = STATES[state];
+    showStatus();
     body.hidden = !isOpen;
     [field.hidden, checks.node.hidden] = [entry.kind !== "answer", !entry.checks];
     field.readOnly = entry.is_own;

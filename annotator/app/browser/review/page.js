@@ -4,13 +4,14 @@ import { keepLease } from "../attendance.js";
 import { button, element } from "../dom.js";
 import { showHistory } from "../draw/history.js";
 import { pickAnswerRevision } from "../history.js";
-import { bindKeys } from "../keys.js";
+import { bind, bindKeys } from "../keys.js";
 import { Listening } from "../listening.js";
 import { pick } from "../menu.js";
 import { notice, notSavedNotice } from "../notice.js";
 import { playerBindings } from "../player/player.js";
 import { ask } from "../server.js";
 import { words } from "../words.js";
+import { corrections } from "./corrections.js";
 import { Docket, groupOf, keyOf } from "./docket.js";
 import { entryView } from "./entry-view.js";
 import { views } from "./views.js";
@@ -26,7 +27,9 @@ const NOTES = {
   ],
 };
 
-export async function create({ task, playback, desk }, component, signal) {
+export async function create(data, component, signal) {
+  const { task, playback, desk } = data;
+  const unsaved = corrections(data, "answer");
   const goNext = () => component.setTriggerValue("next", true);
   const docket = new Docket(task, await ask("docket", task), { onChange: render, onFinished: goNext });
   const scenery = views(task, playback, docket, signal);
@@ -64,7 +67,6 @@ export async function create({ task, playback, desk }, component, signal) {
     if (request) docket.restore(request);
   });
 
-  const bind = (keys, shown, does, run) => ({ keys, shown, does, run });
   const keys = [
     bind(["Enter"], "Enter", "Accept, and go on", accept),
     bind(
@@ -126,7 +128,7 @@ export async function create({ task, playback, desk }, component, signal) {
     aside.say(...asidesOf(docket).map((text) => element("p", {}, text)));
     const isJudgeable = Boolean(current && !current.is_own);
     buttons.accept.firstChild.textContent =
-      isFinished && current?.verdict !== "sent_back" ? "Next scenario" : "Accept";
+      isFinished && current?.verdict !== "sent_back" ? "Go on" : "Accept";
     buttons.reject.firstChild.textContent = current?.kind === "action" ? "Refuse" : "Send back";
     buttons.reject.disabled = !isJudgeable;
     buttons.correct.disabled = !isJudgeable || current.kind === "action";
@@ -150,7 +152,7 @@ export async function create({ task, playback, desk }, component, signal) {
       onOpen: () => docket.open(latest()),
       onCorrect: (text) => docket.correct(latest(), text),
     };
-    if (!entryViews.has(key)) entryViews.set(key, entryView(events));
+    if (!entryViews.has(key)) entryViews.set(key, entryView(events, unsaved));
     const index = docket.categories.findIndex(({ category }) => category === entry.category);
     const category = { ...docket.categories[index], key: index + 1 };
     viewOf(entry).render(entry, { state: docket.stateOf(entry), isOpen: entry === docket.current, category });
@@ -163,7 +165,8 @@ export async function create({ task, playback, desk }, component, signal) {
     return headings.get(groupOf(entry));
   }
 
-  return { node, onShown: render };
+  const resumed = docket.entries.find(({ kind, id }) => kind === "answer" && unsaved.read(id) !== null);
+  return { node, onShown: () => (resumed ? docket.open(resumed) : render()) };
 }
 
 function asidesOf({ skips, isFinished }) {
@@ -171,5 +174,5 @@ function asidesOf({ skips, isFinished }) {
     const what = number ? `question ${number}` : "this scenario";
     return `${author} skipped ${what}: ${note || words(`skip.${reason}`)}`;
   });
-  return [...skipped, ...(isFinished ? ["Nothing here waits for your review."] : [])];
+  return [...skipped, ...(isFinished ? ["Nothing here waits for your review. Enter looks for more."] : [])];
 }

@@ -20,10 +20,9 @@ _CODE = b"".join(path.read_bytes() for path in sorted(FOLDER.rglob("*.js")))
 _VERSION = hashlib.sha256(_CODE).hexdigest()[:12]
 MODULES = Mount(f"/browser/{_VERSION}", StaticFiles(directory=FOLDER))
 
-_STYLE = "".join(
-    (FOLDER / part / "style.css").read_text("utf-8")
-    for part in ("", "player", "answer", "draw", "review", "drive")
-)
+_SHARED_SHEETS = ("style.css", "dialogs.css", "cards.css")
+_OWN_SHEETS = (f"{part}/style.css" for part in ("player", "answer", "draw", "review", "drive"))
+_STYLE = "".join((FOLDER / sheet).read_text("utf-8") for sheet in (*_SHARED_SHEETS, *_OWN_SHEETS))
 # Streamlit runs this from a blob URL, where a static import would fail.
 _LOADER = f"""
 export default function (component) {{

@@ -14,6 +14,7 @@ from annotator.driving.questions import language_name, worded_instruction
 from annotator.project import Project
 from annotator.work import tasks
 from store.people import MAX_NAME_CHARACTERS
+from store.scenarios import MAX_TITLES
 from store.vocabulary import Language, Work
 
 _STATE = st.session_state
@@ -55,7 +56,7 @@ def show(project: Project, work: Work) -> Choice:
         else:
             st.toast("No other scenario needs you for this work. You can stop here.")
 
-    is_large = len(titles) < tasks.count(project)
+    is_large = _is_large(project)
     name_key = f"name {work} {todo.name}"  # not the name's own place, which a change of page can empty
     with st.container(key="toolbar", horizontal=True, vertical_alignment="center", wrap=False):
         st.selectbox(
@@ -126,6 +127,12 @@ def _progress(todo: tasks.Tasks, words: dict[str, str], *, is_large: bool) -> No
         st.caption(waiting if done < total else "Nothing to review. New answers and references appear here.")
     else:
         st.caption(words["progress" if done < total else "finished"].format(done=done, total=total))
+
+
+@st.cache_resource(ttl=_SHARED_COUNT_S, show_spinner=False)
+def _is_large(_project: Project) -> bool:
+    """Whether the list holds only the nearest scenarios."""
+    return tasks.count(_project) > MAX_TITLES
 
 
 @st.cache_resource(ttl=_SHARED_COUNT_S, show_spinner=False)

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from annotator.app import desk
-from annotator.app.text import as_text
+from annotator.app.text import as_label, as_text
 from annotator.project import Project
 from annotator.work import feedback, playback, predictions, scoring
 from annotator.work.predictions import Prediction
@@ -102,7 +102,7 @@ def _tables(report: scoring.Report, rows: list[scoring.Report]) -> None:
 
     left, right = st.columns(2)
     with left:
-        by_type = [{"Type": name} | group for name, group in report["by_type"].items()]
+        by_type = [{"Type": as_label(name)} | group for name, group in report["by_type"].items()]
         table(by_type, {"count": "Scenarios"}, "Type", "mms", "l2_m", "coherence", "count")
         if by_field := [
             {"Reasoning": field} | group for field, group in report["coherence_by_field"].items()

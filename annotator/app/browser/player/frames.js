@@ -3,6 +3,7 @@
 import { url } from "../server.js";
 
 const RETRY_MS = 3000;
+const CLOSE_MS = 100; // freeing takes a while, so whatever replaces these frames is drawn first
 
 export class Frames {
   /** @type {Map<string, ImageBitmap | "missing">} */
@@ -22,9 +23,10 @@ export class Frames {
       for (const name of queue) if (!signal.aborted) await this.#load(name, onLoad, signal);
     };
     this.done = Promise.all([drain(), drain(), drain(), drain()]);
-    signal.addEventListener("abort", () => {
+    const close = () => {
       for (const bitmap of this.#loaded.values()) bitmap.close?.();
-    });
+    };
+    signal.addEventListener("abort", () => setTimeout(close, CLOSE_MS));
   }
 
   get(name) {

@@ -7,6 +7,7 @@ import os
 import sys
 import tempfile
 import time
+import traceback
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle, islice, repeat
@@ -24,12 +25,17 @@ VICTIMS = {
 }
 
 
-def run(name: str, count: int, seed: str) -> Counter[str]:
+def run(name: str, count: int, seed: str) -> Counter[str] | None:
+    """None on a loss, which is printed at once."""
     with tempfile.TemporaryDirectory() as scratch:
         (temporary := Path(scratch, "temporary")).mkdir()
         os.environ |= {"LONGTAIL_MODEL": "openai/whisper-tiny", "TMPDIR": str(temporary)}
-        landed = Counter(VICTIMS[name](Path(scratch), count, Random(f"{seed} {name}")))
-        expect(not (left := sorted(temporary.iterdir())), f"temporary files stay behind: {left}")
+        try:
+            landed = Counter(VICTIMS[name](Path(scratch), count, Random(f"{seed} {name}")))
+            expect(not (left := sorted(temporary.iterdir())), f"temporary files stay behind: {left}")
+        except Exception:
+            print(f"  {name}: FAILED\n{traceback.format_exc()}", flush=True)
+            return None
     print(f"  {name}: {', '.join(f'{n} {where}' for where, n in landed.most_common())}", flush=True)
     return landed
 
@@ -38,7 +44,10 @@ def main(count: str = "100", seed: str = "1") -> None:
     started, shares = time.monotonic(), Counter(islice(cycle(VICTIMS), int(count)))
     # The worker's turn is mostly spent waiting for a dead one's lease, so the others run beside it.
     with ProcessPoolExecutor(2) as pool:
-        landed = sum(pool.map(run, shares, shares.values(), repeat(seed)), Counter[str]())
+        results = list(pool.map(run, shares, shares.values(), repeat(seed)))
+    if None in results:
+        sys.exit(f"Something was lost or left behind with seed {seed}.")
+    landed = sum(results, Counter[str]())
     print(
         f"{landed.total()} kills with seed {seed}, {landed.total() - landed[IDLE]} of them in the middle of "
         f"work, in {time.monotonic() - started:.0f} s: nothing was lost."

@@ -39,9 +39,10 @@ def add(project: Project, incoming: Incoming) -> Counter[str]:
         if scenario.future is None and incoming.future:
             scenario.future = incoming.future
             added["futures"] = 1
-        for camera, names in new_names.items():
-            t0_end = len(pasts[camera])
-            session.merge(
+        # Another import may have stored some meanwhile.
+        for camera in sorted(new_names.keys() - scenarios.clips(session, scenario.id)):
+            names, t0_end = new_names[camera], len(pasts[camera])
+            session.add(
                 Clip(scenario_id=scenario.id, camera=camera, past=names[:t0_end], future=names[t0_end:])
             )
             added["frames"] += len(names)

@@ -45,6 +45,7 @@ _UNITS = {
     "rad": "rad|radians?",
 }
 _BRACKETS = r"[(\[]\s*(.*?)\s*[)\]]"
+_LONGEST_NAME = 200  # an unclosed bracket in a far longer one would take minutes to match
 
 
 class Column(NamedTuple):
@@ -140,7 +141,7 @@ def _columns(names: Sequence[str], ours: str, named: Mapping[str, str]) -> list[
 
 def _parse(name: str) -> tuple[str, str | None]:
     """A name's letters and digits, and the unit that it states: "Time [ms]" and "time_ms" are alike."""
-    name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()
+    name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:_LONGEST_NAME]).lower()
     words = re.findall(r"[^\W_]+", re.sub(_BRACKETS, " ", name))
     for word in [*re.findall(_BRACKETS, name), *words[-1:]]:
         for unit, pattern in _UNITS.items():

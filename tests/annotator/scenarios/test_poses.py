@@ -87,6 +87,7 @@ def test_the_speed_tells_what_a_step_of_one_is(read, step_s, per_second):
         {"t": TIMES_S, "x": 0.1, "y": 0.2, "Lon": LONGITUDES, "Lat": LATITUDES},
         {"date": 310124, "time": 1, "millis": TIMES_S * 1000, "lat": LATITUDES, "lng": LONGITUDES},
         {"%time": TIMES_S * 1e9, "field.pose.position.x": X_M, "field.pose.position.y": Y_M},
+        {"t": TIMES_S, "x": X_M, "y": Y_M, f"note ({' ' * 50_000}open": 0},
         {"t": TIMES_S, "x": X_M, "y": Y_M} | dict.fromkeys("abcde", 0),
     ],
 )

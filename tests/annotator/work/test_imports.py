@@ -190,7 +190,7 @@ def test_a_side_file_of_another_shape_is_named(project, release):
 
 
 def test_an_interrupted_import_resumes(either_project, tmp_path):
-    path = write(tmp_path / "train.parquet", [row(str(n), english=TRACE) for n in range(4)])
+    path = write(tmp_path / "train.parquet", [row(str(n), 1, english=TRACE) for n in range(6)])
 
     def interrupt(done, _total):
         if done == 2:
@@ -198,11 +198,13 @@ def test_an_interrupted_import_resumes(either_project, tmp_path):
 
     with pytest.raises(KeyboardInterrupt):
         imports.run(either_project, imports.find([path], imports.Report()), imports.Report(), None, interrupt)
-    assert samples.import_files(either_project, path).outcomes == {"unchanged": 2, "new": 2}
+    kept = len(stored(either_project))
+    assert 2 <= kept < 6  # rows that were under way are finished
+    assert samples.import_files(either_project, path).outcomes == {"unchanged": kept, "new": 6 - kept}
     assert projects.status(either_project) == {
-        "scenarios": 4,
-        "answers": 20,
-        "references": 4,
+        "scenarios": 6,
+        "answers": 30,
+        "references": 6,
         "takes_waiting": 0,
     }
 

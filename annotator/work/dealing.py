@@ -6,8 +6,6 @@ from collections.abc import Collection, Mapping, Sequence
 
 from store.vocabulary import Split
 
-_SIZE_WEIGHT = 0.1  # small, so that the splits' sizes only break ties
-
 Group = Mapping[str, Sequence[str]]
 """Scenarios that stay together: each one's types, by its id."""
 
@@ -23,11 +21,11 @@ def deal(
     dealt, sizes = {split: Counter[str]() for split in wanted}, Counter[Split]()
 
     def lack(types: Counter[str], split: Split) -> float:
-        """How far a split is behind in these types."""
+        """How far a split is behind in these types and, which decides among rare types, in its size."""
         behind = sum(
             count * (wanted[split] * totals[name] - dealt[split][name]) for name, count in types.items()
         )
-        return behind + _SIZE_WEIGHT * (wanted[split] - sizes[split] / size)
+        return behind + wanted[split] - sizes[split] / size
 
     split_of: dict[str, Split] = {}
     for group in sorted(

@@ -10,6 +10,7 @@ from annotator.driving.soundness import Remark, Tone
 from annotator.project import Project
 from annotator.work import boards, drawing
 from annotator.work.drawing import Scene, Sketch
+from store.tables import Reference
 from store.vocabulary import Category
 
 _LINE_POINTS = 120
@@ -18,9 +19,15 @@ _NO_EXPERT = (
 )
 
 
-def on_reference(project: Project, scenario_id: str, sketch: Sketch) -> dict[str, Any]:
+def on_reference(
+    project: Project, scenario_id: str, sketch: Sketch, corrects_id: int | None = None
+) -> dict[str, Any]:
+    """With corrects_id, the sketch is to take that reference's place, in whichever category."""
     with project.database.reading() as session:
         scene, motion = drawing.drive(session, scenario_id, sketch)
+        corrected = session.get(Reference, corrects_id) if corrects_id else None
+        if corrected and corrected.category is not sketch.category:
+            scene.references_m.pop(corrected.category, None)
     return _shown(motion, scene) | checks(motion.waypoints_m, sketch.category, scene)
 
 

@@ -53,7 +53,10 @@ def for_project(project: Project) -> list[Route]:
             lambda b: drawing.reopen(project, b.scenario_id, b.reference_id),
         ),
         route(
-            "POST motion", _EDITORS, Drawn, lambda b: feedback.on_reference(project, b.scenario_id, b.sketch)
+            "POST motion",
+            _EDITORS,
+            Drawn,
+            lambda b: feedback.on_reference(project, b.scenario_id, b.sketch, b.corrects_id),
         ),
         route(
             "POST trial", _EDITORS, Drawn, lambda b: feedback.on_prediction(project, b.scenario_id, b.sketch)

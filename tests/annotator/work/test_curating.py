@@ -4,7 +4,7 @@ import pytest
 from sqlmodel import select
 
 from annotator import api
-from annotator.work import answers, asking, catalogue, curating, cutting, editions, findings, tasks
+from annotator.work import answers, asking, catalogue, curating, cutting, dealing, editions, findings, tasks
 from annotator.work.asking import Slot
 from annotator.work.catalogue import Filter
 from annotator.work.curating import Changes
@@ -134,6 +134,12 @@ def test_importing_again_keeps_an_edited_split(desk):
     assert import_rows(desk, row("3")).problems == []
     (entry,) = catalogue.entries(desk, catalogue.ids(desk, Filter(splits=[Split.VAL])))
     assert entry.types == ["4 intersection", "1 heavy rain"]
+
+
+def test_scenarios_that_are_each_of_another_type_do_not_all_go_to_train():
+    groups = [{name: [name]} for name in ScenarioType]
+    dealt = dealing.deal(groups, {Split.TRAIN: 50, Split.VAL: 10, Split.TEST: 40}, [Split.TEST])
+    assert Counter(dealt.values())[Split.TEST] == pytest.approx(0.4 * len(groups), abs=1)
 
 
 def test_automatic_splits_keep_each_types_share_and_are_repeatable(project):

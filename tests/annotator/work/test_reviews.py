@@ -11,6 +11,7 @@ from annotator.work import (
     dockets,
     drawing,
     editions,
+    feedback,
     findings,
     histories,
     references,
@@ -147,6 +148,10 @@ def test_a_reference_goes_back_to_its_author_and_is_corrected_into_another_categ
 
     sketch = drawing.Sketch(**drawing.reopen(team, "1", crash_id) | {"category": Category.OFF_ROAD})
     assert drawing.save(team, "reviewer", "1", sketch, None, corrects_id=crash_id)
+    moved_id = entries(team, "id")[1][0]
+    back = sketch.model_copy(update={"category": Category.CRASH})
+    assert Category.OFF_ROAD in feedback.on_reference(team, "1", back)["confused_with"]
+    assert Category.OFF_ROAD not in feedback.on_reference(team, "1", back, moved_id)["confused_with"]
     assert entries(team, "category", "author", "editor", "verdict")[1:] == [
         ("off_road", "annotator", "reviewer", "accepted")
     ]

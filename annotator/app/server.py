@@ -1,8 +1,10 @@
 """One server for Streamlit's pages, our routes and the browser modules, with a worker beside it."""
 
+import ctypes
 import gc
 import logging
 import os
+import platform
 import socket
 import sys
 import threading
@@ -24,6 +26,7 @@ from store.errors import LongtailError
 
 _CONFIG = Path(__file__).with_name("streamlit.toml")
 _WILDCARDS = ("0.0.0.0", "::")
+_M_ARENA_MAX = -8  # of malloc.h
 
 
 def serve(
@@ -57,6 +60,9 @@ def parts(
 ) -> dict[str, Any]:
     """The arguments of st.App."""
     own_site = site.Site.of(project, host)
+    if platform.libc_ver()[0] == "glibc":
+        # Or each thread would keep for itself the memory of the largest picture that it ever painted.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
     def script() -> None:
         navigation.run(project, own_site)

@@ -5,6 +5,7 @@ import io
 import os
 import re
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -39,17 +40,25 @@ class FrameFolder:
     def add(self, name: str, image: bytes) -> None:
         """The file appears whole or not at all."""
         path = self.path(name)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_name(f"{uuid.uuid4().hex}.partial")
+        partial = self.root / f"{uuid.uuid4().hex}.partial"
         try:
-            with partial.open("wb") as file:
-                file.write(image)
-                if self.durable:
-                    file.flush()
-                    os.fsync(file.fileno())
-            partial.replace(path)
+            while not self.has(name):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with partial.open("wb") as file:
+                    file.write(image)
+                    if self.durable:
+                        file.flush()
+                        os.fsync(file.fileno())
+                with suppress(FileNotFoundError):  # another process took it for a leftover
+                    partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
+
+    def remove_leftovers(self) -> None:
+        """Of a process that was killed while it wrote."""
+        for partial in self.root.glob("*.partial"):
+            with suppress(OSError):
+                partial.unlink()
 
     def _place(self, name: str) -> str:
         """As a text, since making a Path takes longer than reading a small frame."""

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from annotator.project import Project
-from annotator.scenarios import intake
+from annotator.scenarios import intake, previews
 from annotator.scenarios.incoming import Extras
 from annotator.scenarios.kitscenes import extras, origins, rows, shards
 from store import scenarios
@@ -74,6 +74,8 @@ def run(
 ) -> None:
     """split is for files whose name does not give one."""
     require_free_space(project.folder, _needed_bytes(project, found), "this import")
+    for folder in (project.frames, *map(project.previews, previews.WIDTHS_PX)):
+        folder.remove_leftovers()
     done, total = 0, sum(shard.metadata.num_rows for shard in found)
     for shard in found:
         try:

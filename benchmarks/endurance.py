@@ -3,34 +3,46 @@
 python -m benchmarks.endurance [SCENARIOS]; needs Chromium.
 """
 
+import os
+import signal
+import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 import psutil
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page, Playwright, sync_playwright
 
 from annotator.project import Project
 from annotator.work import projects
 from benchmarks.peers.material import Material
 from exporters import markdown
-from tests.support.browsing import card, drag, fake_microphone, launch, record, visit
+from tests.support.browsing import drag, fake_microphone, record, visit
 from tests.support.programs import require
-from tests.support.running import serving
+from tests.support.running import eventually, free_port, is_listening, serving
 from tests.support.samples import speak, wav
 
-_WARM_UP = 10  # scenarios before the first sample
+_BATCH = 10  # scenarios
 _TAKE_S = 0.6
+_FLAGS = [
+    "--headless",
+    "--no-sandbox",
+    "--window-size=1440,900",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+Attach = Callable[[], AbstractContextManager[Page]]
 
 
 def answer(page: Page) -> None:
-    """Speaks one answer and types four."""
+    """Speaks the first answer and types the others."""
+    page.locator(".desk[data-next-ready=true]").wait_for()  # so that all frames get decoded, as in real work
     page.keyboard.press("Escape")  # out of the text field
     record(page, _TAKE_S)
-    page.locator(".desk[data-next-ready=true]").wait_for()  # so that all frames get decoded, as in real work
-    for number in range(2, 6):
-        card(page, number).locator("textarea").fill("Because the light is green.")
+    while (field := page.locator(".card[data-open=true]:not([data-number='1']) textarea")).count():
+        field.fill("Because the light is green.")
         page.keyboard.press("Enter")
 
 
@@ -64,32 +76,65 @@ def _megabytes(processes: list[psutil.Process]) -> float:
     return sum(process.memory_info().rss for process in processes) / 1e6
 
 
-def endure(page: Page, server: psutil.Process, work: Callable[[Page], None], count: int) -> None:
+def endure(attach: Attach, server: psutil.Process, work: Callable[[Page], None], count: int) -> None:
     samples = {}
-    for done in range(1, count + 1):
-        left_id = page.locator(".desk").get_attribute("data-scenario")
-        work(page)
-        page.locator(f".desk:not([data-scenario='{left_id}'])").wait_for()
-        if done in (_WARM_UP, count // 2, count):
-            page.wait_for_timeout(3000)  # until frames have loaded and takes are transcribed
-            samples[f"after {done}"] = sample(page, server)
+    for done in range(_BATCH, count + 1, _BATCH):
+        with attach() as page:
+            for _ in range(_BATCH):
+                left_id = page.locator(".desk").get_attribute("data-scenario")
+                work(page)
+                page.locator(f".desk:not([data-scenario='{left_id}'])").wait_for()
+        if done in (_BATCH, count // 2, count):
+            with attach() as page:
+                page.wait_for_timeout(3000)  # until frames have loaded and takes are transcribed
+                samples[f"after {done}"] = sample(page, server)
     rows = [[name, *(f"{one[name]:,.0f}" for one in samples.values())] for name in samples[f"after {count}"]]
     print(markdown.table([f"{work.__name__.title()} page", *samples], rows), end="\n\n", flush=True)
 
 
+@contextmanager
+def lasting_tab(playwright: Playwright, profile: Path, arguments: list[str]) -> Iterator[Attach]:
+    """While Playwright is attached, a tab keeps every response for it, which would pass for a leak."""
+    port = free_port()
+
+    @contextmanager
+    def attach() -> Iterator[Page]:
+        with playwright.chromium.connect_over_cdp(f"http://127.0.0.1:{port}") as browser:
+            page = eventually(lambda: browser.contexts[0].pages)[0]
+            page.set_default_timeout(300_000)  # the model may have to download
+            yield page
+
+    command = [require("chromium"), *_FLAGS, f"--remote-debugging-port={port}", f"--user-data-dir={profile}"]
+    with subprocess.Popen(
+        [*command, *arguments, "about:blank"], stderr=subprocess.DEVNULL, start_new_session=True
+    ) as chromium:
+        try:
+            eventually(lambda: is_listening(port))
+            yield attach
+        finally:
+            os.killpg(chromium.pid, signal.SIGKILL)
+
+
 def main(count: int) -> None:
+    if count <= 0 or count % (2 * _BATCH):
+        sys.exit(f"The number of scenarios must be a multiple of {2 * _BATCH}.")
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
         project = Project.open(Path(name) / "project", create=True)
-        Material.film(count + 1).add_scenarios(project)
+        Material.film(count + 2).add_scenarios(project)
         (speech := Path(name) / "speech.wav").write_bytes(wav(speak("I can see a green light.")))
-        page = launch(playwright, require("chromium"), fake_microphone(speech)).new_page()
-        with serving(project.folder) as server:
-            visit(page, f"{server.url}/answer")
-            page.locator("[data-model=ready]").wait_for(state="attached", timeout=300_000)
-            endure(page, psutil.Process(server.pid), answer, count)
-            page.get_by_role("link", name="Draw").click()
-            page.locator(".desk.draw").wait_for()
-            endure(page, psutil.Process(server.pid), draw, count)
+        with (
+            serving(project.folder) as server,
+            lasting_tab(playwright, Path(name) / "browser", fake_microphone(speech)) as attach,
+        ):
+            with attach() as page:
+                page.add_init_script("localStorage.longtail_guide_en = true")
+                visit(page, f"{server.url}/answer?language=en")
+                page.locator("[data-model=ready]").wait_for(state="attached")
+            endure(attach, psutil.Process(server.pid), answer, count)
+            with attach() as page:
+                page.get_by_role("link", name="Draw").click()
+                page.locator(".desk.draw").wait_for()
+            endure(attach, psutil.Process(server.pid), draw, count)
         print("Stored: {answers} answers and {references} references.".format(**projects.status(project)))
 
 

@@ -17,10 +17,9 @@ def demo(
 ) -> None:
     """Make a project of synthetic scenarios, and serve it."""
     from annotator.scenarios.demo import build
-    from annotator.work import projects
 
     folder = terminal.project_folder(context, Path("longtail-demo"))
-    project = projects.open_project(folder, create=True)
+    project = terminal.open_project(context, create=True, default=folder)
     with terminal.progress_bar("Rendering") as on_progress:
         count = build.add_missing(project, on_progress)
     print(f"{folder} holds {counted(count, 'synthetic scenario')}.", flush=True)

@@ -37,10 +37,14 @@ def project_folder(context: typer.Context, default: Path = DEFAULT_PROJECT) -> P
     return Path(context.obj or default).expanduser()
 
 
-def open_project(context: typer.Context, *, create: bool = False) -> "Project":
+def open_project(
+    context: typer.Context, *, create: bool = False, default: Path = DEFAULT_PROJECT
+) -> "Project":
     from annotator.work import projects
 
-    return projects.open_project(project_folder(context), create=create)
+    project = projects.open_project(project_folder(context, default), create=create)
+    context.call_on_close(project.database.close)  # SQLite then moves its log into the one file
+    return project
 
 
 def print_json(value: object) -> None:

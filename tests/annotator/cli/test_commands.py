@@ -143,6 +143,11 @@ def test_light_commands_load_no_heavy_library(longtail, command, unwanted):
     assert not loaded & unwanted
 
 
+def test_a_finished_command_leaves_all_work_in_the_one_database_file(tmp_path):
+    running.longtail("import", write(tmp_path / "train.parquet", [row()]), cwd=tmp_path, env=os.environ)
+    assert [path.name for path in tmp_path.glob("longtail-project/*.db*")] == ["longtail.db"]
+
+
 def test_it_installs_from_a_git_url(install, tmp_path):
     git, clone = require("git"), tmp_path / "clone"
     shutil.copytree(CHECKOUT, clone, symlinks=True, ignore=shutil.ignore_patterns(".*", "longtail-*"))

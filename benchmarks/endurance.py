@@ -94,7 +94,10 @@ def endure(attach: Attach, server: psutil.Process, work: Callable[[Page], None],
 
 @contextmanager
 def lasting_tab(playwright: Playwright, profile: Path, arguments: list[str]) -> Iterator[Attach]:
-    """While Playwright is attached, a tab keeps every response for it, which would pass for a leak."""
+    """While Playwright is attached, a tab keeps every response for it, which would pass for a leak.
+
+    Each attachment still leaves Playwright's own script behind: one or two dozen listeners, under 1 MB.
+    """
     port = free_port()
 
     @contextmanager

@@ -20,6 +20,7 @@ from store.vocabulary import Language, Work
 _STATE = st.session_state
 _COUNT_S = 5
 _SHARED_COUNT_S = 30
+_LIST_KEYS = 20  # used in turn, since Streamlit keeps each key's list for as long as the tab is open
 
 
 @dataclass(frozen=True)
@@ -43,10 +44,13 @@ def show(project: Project, work: Work) -> Choice:
 
     worded = cache(lambda instruction: worded_instruction(instruction, shown))
 
-    # A new list each time, never a new value: a browser that still sent the old one would seem to pick it.
-    list_key = f"scenarios {shown} {_STATE.scenario} {_STATE.get('picked')}"
+    listed_id = _STATE.scenario
+    list_key = _list_key(shown, listed_id, _STATE.get("picked"))
 
     def on_pick() -> None:
+        # Streamlit also calls this when a browser that lags still sends the value of a list that is gone.
+        if _STATE[list_key] == listed_id:
+            return
         _STATE.scenario = _STATE[list_key]
         _STATE.picked = {"scenario_id": _STATE.scenario, "turn": uuid.uuid4().hex}
 
@@ -100,6 +104,14 @@ def show(project: Project, work: Work) -> Choice:
     st.query_params.update({"scenario": _STATE.scenario} | ({"language": spoken} if spoken else {}))
     picked = _STATE.get("picked")
     return Choice(_STATE.scenario, picked if picked and picked["scenario_id"] in titles else None, go_next)
+
+
+def _list_key(*causes: object) -> str:
+    """A new list each time, never a new value: a browser that still sent the old one would seem to pick."""
+    earlier, turn = _STATE.get("list_turn", (None, 0))
+    turn += causes != earlier
+    _STATE.list_turn = causes, turn
+    return f"scenarios {turn % _LIST_KEYS}"
 
 
 def _settle(todo: tasks.Tasks, unknown: str) -> dict[str, str]:

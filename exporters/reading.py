@@ -24,7 +24,7 @@ def row_counts(folder: Path, written: Manifest) -> dict[str, Counter[Split]]:
 
 def ids(folder: Path, written: Manifest) -> dict[str, tuple[str, int]]:
     """Each scenario's file and row."""
-    places = {}
+    places: dict[str, tuple[str, int]] = {}
     for name in written.names_in("data"):
         try:
             with pq.ParquetFile(folder / name) as file:

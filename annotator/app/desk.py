@@ -46,7 +46,8 @@ def show(project: Project, page: str, language: Language, data: dict[str, Any], 
     component = st.components.v2.component("desk", js=_LOADER, css=_STYLE, isolate_styles=False)
     # Outside a keyed container, a new element above would remount it and cut a take short.
     with st.container(key=f"{page}_desk"):
-        component(key=page, data=data | common, **callbacks)
+        # In a list, since Streamlit would load pandas to look for tables in a dictionary.
+        component(key=page, data=[data | common], **callbacks)
 
 
 def run_once(module: str) -> None:

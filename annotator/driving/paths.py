@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.interpolate import CubicSpline
+import scipy  # its parts load on first use, so the app's launch does not wait for them
 
 from annotator.driving.kinematics import Floats, distance_along_m, from_origin
 
@@ -18,7 +18,7 @@ _MAX_FITTED_POINTS = 12
 class Path:
     """Leaves the car at its heading, and goes straight on after the last control point."""
 
-    spline: CubicSpline  # over the length of the chords between the points
+    spline: "scipy.interpolate.CubicSpline"  # over the length of the chords between the points
     chords_m: Floats  # samples of that,
     along_m: Floats  # and how far along the curve each lies
     stations_m: Floats  # how far along the curve each control point lies
@@ -33,7 +33,7 @@ class Path:
             knot_of_point.append(len(knots) - 1)
         knots_m = np.array(knots if len(knots) > 1 else [*knots, leaving])
         at_knots_m = distance_along_m(knots_m)
-        spline = CubicSpline(at_knots_m, knots_m, bc_type=((1, leaving), "natural"))
+        spline = scipy.interpolate.CubicSpline(at_knots_m, knots_m, bc_type=((1, leaving), "natural"))
         chords_m = np.linspace(0, at_knots_m[-1], _SAMPLES)
         along_m = distance_along_m(spline(chords_m))
         return cls(spline, chords_m, along_m, np.interp(at_knots_m[knot_of_point], chords_m, along_m))

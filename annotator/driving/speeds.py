@@ -1,8 +1,7 @@
 """How fast the car goes, apart from where. A curve is the speed at each of TIMES_S, from the car's own."""
 
 import numpy as np
-from scipy.integrate import cumulative_trapezoid
-from scipy.interpolate import CubicSpline
+import scipy  # its parts load on first use
 
 from annotator.driving.kinematics import FUTURE_POINTS, HORIZON_S, STEP_S, Floats
 
@@ -13,7 +12,7 @@ _SHARE = TIMES_S / HORIZON_S
 
 
 def distances_m(curve_mps: Floats) -> Floats:
-    return np.asarray(cumulative_trapezoid(curve_mps, TIMES_S, initial=0))
+    return np.asarray(scipy.integrate.cumulative_trapezoid(curve_mps, TIMES_S, initial=0))
 
 
 def keeping(start_mps: float) -> Floats:
@@ -22,7 +21,7 @@ def keeping(start_mps: float) -> Floats:
 
 def following(start_mps: float, at_steps_mps: Floats) -> Floats:
     """Through speeds at t0 and each waypoint. A jump at the start is spread over a second."""
-    curve_mps = CubicSpline(np.arange(len(at_steps_mps)) * STEP_S, at_steps_mps)(TIMES_S)
+    curve_mps = scipy.interpolate.CubicSpline(np.arange(len(at_steps_mps)) * STEP_S, at_steps_mps)(TIMES_S)
     return np.asarray((curve_mps + (start_mps - curve_mps[0]) * (1 - TIMES_S).clip(0) ** 2).clip(0))
 
 
@@ -59,5 +58,5 @@ def covering(curve_mps: Floats, distance_m: float) -> Floats:
 
 def changed(curve_mps: Floats, changes_mps: Floats) -> Floats:
     """By so much at each of HANDLE_TIMES_S, and smoothly in between."""
-    change = CubicSpline([0, *HANDLE_TIMES_S], [0, *changes_mps], bc_type="natural")
+    change = scipy.interpolate.CubicSpline([0, *HANDLE_TIMES_S], [0, *changes_mps], bc_type="natural")
     return np.asarray((curve_mps + change(TIMES_S)).clip(0))

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 _CHECK_S = 0.5
+_HEAD_START_S = 1.5  # for the first page, which loading the model would slow; no take ends that soon
 
 
 @contextmanager
@@ -17,6 +18,7 @@ def running_worker(project_folder: Path) -> Iterator[None]:
     command = [sys.executable, "-P", "-m", "annotator.speech.worker", str(project_folder)]
 
     def supervise() -> None:
+        stopping.wait(_HEAD_START_S)
         while not stopping.is_set():
             # In a session of its own, Ctrl+C reaches only the server, which then ends the worker.
             with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as worker:

@@ -19,7 +19,8 @@ const mounted = new WeakMap();
 
 /** Streamlit calls this again after every rerun that brings new data. */
 export async function mount(component) {
-  const { data, parentElement } = component;
+  const { parentElement } = component;
+  const [data] = component.data;
   const task = JSON.stringify(data.task);
   if (mounted.get(parentElement)?.task === task) {
     (await mounted.get(parentElement).page)?.update?.(data);
@@ -27,7 +28,7 @@ export async function mount(component) {
   }
   unmount(component);
   const life = new AbortController();
-  mounted.set(parentElement, { task, life, page: create(component, life.signal) });
+  mounted.set(parentElement, { task, life, page: create(data, component, life.signal) });
   remember(data.task);
 }
 
@@ -36,8 +37,8 @@ export function unmount({ parentElement }) {
   mounted.delete(parentElement);
 }
 
-async function create(component, signal) {
-  const { data, parentElement } = component;
+async function create(data, component, signal) {
+  const { parentElement } = component;
   const [module] = await Promise.all([PAGES[data.page](), resume(data.project, data.account)]);
   if (signal.aborted) return;
   actAs(data.task.author);

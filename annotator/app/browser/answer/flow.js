@@ -221,9 +221,12 @@ export class Flow {
     const { visit } = this;
     visit.showsFuture = true;
     const later = visit.cards.slice(card.number).find(({ isSettled }) => !isSettled);
-    visit.open(later ?? null);
+    const movesOn = !later && manner !== "correct";
+    // Drawing the whole trace, which nobody would see, would delay the next scenario.
+    if (movesOn && this.itinerary.isNextReady) card.editor.save();
+    else visit.open(later ?? null);
     card.editor.field.blur();
-    if (!later && (manner === "correct" || !(await this.#travel(this.itinerary.next())))) return;
+    if (movesOn && !(await this.#travel(this.itinerary.next()))) return;
     if (!this.card) return;
     if (manner === "type") this.card.editor.field.focus();
     const needsReading = offersOf(this.card).some(({ isUsual }) => isUsual);

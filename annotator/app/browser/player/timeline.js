@@ -15,8 +15,10 @@ const LANES = {
 
 /** @param {() => import("./player.js").Player} state */
 export function timeline(playback, state, onSeek, signal) {
-  const toPixels = (step) => MARGIN_PX + (step / STEPS) * (canvas.clientWidth - 2 * MARGIN_PX);
+  let widthPx = 0; // as last drawn, since asking the canvas for each point is slow
+  const toPixels = (step) => MARGIN_PX + (step / STEPS) * (widthPx - 2 * MARGIN_PX);
   const { canvas, redraw } = surface((context, width, height) => {
+    widthPx = width;
     const { step, lastStep, loop, curves, curve } = state();
     const floor = height - 20;
     Object.assign(context, { fillStyle: `${HIGHLIGHT}14`, font: "11px sans-serif", textAlign: "center" });

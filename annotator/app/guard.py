@@ -72,29 +72,33 @@ class Guard:
     async def _watch(self, connection: HTTPConnection, receive: Receive, send: Send) -> None:
         """Closes a socket once its session is revoked, or its person's roles change."""
         is_closed = False
+        # It outlives a call, or a route that stops waiting just as a message comes would lose that.
+        arriving: asyncio.Future[Message] | None = None
 
         async def receive_while_allowed() -> Message:
-            nonlocal is_closed
-            arriving = asyncio.ensure_future(receive())
-            try:
-                while not is_closed:
-                    await asyncio.wait([arriving], timeout=_RECHECK_S)
-                    with suppress(OperationalError):
-                        is_closed = self._identify(connection) != connection.state.visitor
-                    if is_closed:
-                        await send({"type": "websocket.close", "code": WS_1008_POLICY_VIOLATION})
-                    elif arriving.done():
-                        return arriving.result()
-            finally:
-                arriving.cancel()
+            nonlocal is_closed, arriving
+            while not is_closed:
+                arriving = arriving or asyncio.ensure_future(receive())
+                await asyncio.wait([arriving], timeout=_RECHECK_S)
+                with suppress(OperationalError):
+                    is_closed = self._identify(connection) != connection.state.visitor
+                if is_closed:
+                    await send({"type": "websocket.close", "code": WS_1008_POLICY_VIOLATION})
+                elif arriving.done():
+                    arrived, arriving = arriving, None
+                    return arrived.result()
             return {"type": "websocket.disconnect", "code": WS_1008_POLICY_VIOLATION}
 
         async def send_while_open(message: Message) -> None:
             if not is_closed:
                 await send(message)
 
-        with suppress(WebSocketDisconnect):
-            await self._app(connection.scope, receive_while_allowed, send_while_open)
+        try:
+            with suppress(WebSocketDisconnect):
+                await self._app(connection.scope, receive_while_allowed, send_while_open)
+        finally:
+            if arriving:
+                arriving.cancel()
 
     def _is_ours(self, connection: HTTPConnection) -> bool:
         site, headers = self._site, connection.headers

@@ -1,6 +1,5 @@
 """Checks a scenario's frames and writes their files and previews."""
 
-import os
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from annotator.project import Project
 from annotator.scenarios import previews
 from store.errors import LongtailError
 from store.frames import frame_name
+from store.lanes import CORES
 from store.tables import Clip
 from store.vocabulary import Camera
 
@@ -48,7 +48,7 @@ def write_files(
 
     jobs = [(camera, index, image) for camera in images for index, image in enumerate(images[camera])]
     # Hashing, decoding and writing all release the interpreter's lock.
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(CORES) as pool:
         frames = [frame for frame in pool.map(lambda job: check(*job), jobs) if frame]
     absent = {(frame.camera, frame.name): frame for frame in frames if not frame.is_on_disk}.values()
     with ThreadPoolExecutor(16) as pool:  # many, so that the disk can merge their syncs

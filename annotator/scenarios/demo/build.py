@@ -1,7 +1,6 @@
 """Films the demo's stories and adds them to a project."""
 
 import multiprocessing
-import os
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 
@@ -18,6 +17,7 @@ from annotator.scenarios.demo.stories import STORIES
 from annotator.scenarios.incoming import Incoming
 from store import scenarios
 from store.errors import LongtailError
+from store.lanes import CORES
 from store.tables import Source
 from store.vocabulary import Camera
 
@@ -41,7 +41,7 @@ def add_missing(project: Project, on_progress: Callable[[int, int], None] = lamb
         missing = sorted(set(STORIES) - scenarios.ids_with_frames(session))
     if missing:
         on_progress(0, len(missing))
-        processes = min(len(missing), os.cpu_count() or 1)
+        processes = min(len(missing), CORES)
         with ProcessPoolExecutor(processes, multiprocessing.get_context("spawn")) as pool:
             for done, incoming in enumerate(pool.map(film, missing), start=1):
                 intake.add(project, incoming)

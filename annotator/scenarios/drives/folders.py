@@ -21,6 +21,7 @@ from annotator.scenarios.drives.footage import (
     naming,
 )
 from store.errors import LongtailError
+from store.lanes import CORES
 
 SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff")
 MAX_FILE_BYTES = 500_000_000
@@ -67,7 +68,7 @@ def pictures(footage: Footage, indices: Sequence[int], width_px: int | None) -> 
     if width_px is None and (differing := set(_listed(folder)).symmetric_difference(names)):
         with naming(folder / min(differing)):
             raise LongtailError("has been added or removed since the drive was added; undo that")
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+    with ThreadPoolExecutor(CORES) as pool:
         found = list(pool.map(picture, indices))
     if _fingerprint(folder, names, footage.sizes_bytes) != footage.fingerprint:
         raise ChangedError

@@ -1,6 +1,5 @@
 """A video as footage: its size, and its frames as upright JPEGs in their true colours."""
 
-import os
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -16,8 +15,8 @@ from annotator.scenarios.drives import containers, jpegs
 from annotator.scenarios.drives.footage import ChangedError, Footage, Timeline, fingerprint
 from annotator.scenarios.drives.seeking import Seeker
 from store.errors import LongtailError
+from store.lanes import CORES
 
-_THREADS = min(os.cpu_count() or 1, 8)  # each holds frames in memory
 _SAMPLES = 32
 # By the signs of a display matrix's first two rows and columns.
 _ORIENTATIONS = {
@@ -61,16 +60,16 @@ def pictures(
         image = previews.upright(_image(frame, size_px), footage.orientation)
         return jpegs.encode(image, width_px)
 
-    with containers.opened(footage.path) as (container, stream), ThreadPoolExecutor(_THREADS) as pool:
+    with containers.opened(footage.path) as (container, stream), ThreadPoolExecutor(CORES) as pool:
         stream.thread_type = "AUTO"
-        stream.codec_context.thread_count = _THREADS + 1
+        stream.codec_context.thread_count = CORES + 1
         for index, frame in Seeker(container, stream, timeline).frames(indices):
             if _square_pixel_size(frame, stream) != full_px:
                 when = containers.when(timeline, timeline.frames[index])
                 raise LongtailError(f"has changed its frame size by {when}; split it where it does")
             results[index] = pool.submit(encode, frame)
             waiting.append(results[index])
-            if len(waiting) > _THREADS:  # or decoded frames would pile up
+            if len(waiting) > CORES:  # or decoded frames would pile up
                 waiting.popleft().result()
         return [results[index].result() for index in indices]
 

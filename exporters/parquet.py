@@ -16,6 +16,7 @@ import pyarrow.parquet as pq
 from pydantic_core import to_json
 
 from exporters import kitscenes
+from store.disk import drop_from_cache
 
 Readable = io.FileIO | io.BytesIO
 _FLUSH_BYTES = 16 << 20
@@ -34,9 +35,8 @@ class _Sink:
         self.digest.update(data)
         written = self._file.write(data)
         self._unflushed_bytes += written
-        if self._unflushed_bytes > _FLUSH_BYTES and hasattr(os, "posix_fadvise"):
-            # The disk starts now, not at the sync, and the cache keeps the project's files instead of these.
-            os.posix_fadvise(self._file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+        if self._unflushed_bytes > _FLUSH_BYTES:
+            drop_from_cache(self._file)  # or the disk would start only at the sync
             self._unflushed_bytes = 0
         return written
 

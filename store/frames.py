@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from store.disk import drop_from_cache
 from store.errors import LongtailError
 
 _NAME = re.compile(r"[0-9a-f]{32}\.(jpg|png|webp)")
@@ -49,6 +50,7 @@ class FrameFolder:
                     if self.durable:
                         file.flush()
                         os.fsync(file.fileno())
+                        drop_from_cache(file)  # pages show the previews
                 with suppress(FileNotFoundError):  # another process took it for a leftover
                     partial.replace(path)
         finally:

@@ -37,6 +37,9 @@ def open_image(frame: bytes, formats: Sequence[str] = ("JPEG", "PNG", "WEBP")) -
     """Reads only the header, as a rule."""
     try:
         image = Image.open(io.BytesIO(frame), formats=tuple(formats))
+        image.decodermaxblock = len(
+            frame
+        )  # in one piece, or threads would wait for each other at every 64 kB
         check_size(*image.size)
         if image.format == "PNG" and b"eXIf" in frame:
             image.load()  # its orientation may follow the pixels

@@ -19,7 +19,7 @@ from annotator.project import Project
 from annotator.work import projects
 from benchmarks.peers.material import Material
 from exporters import markdown
-from tests.support.browsing import drag, fake_microphone, record, visit
+from tests.support.browsing import ONLY_LOOPBACK, drag, fake_microphone, record, visit
 from tests.support.programs import require
 from tests.support.running import eventually, free_port, is_listening, serving
 from tests.support.samples import speak, wav
@@ -30,7 +30,7 @@ _FLAGS = [
     "--headless",
     "--no-sandbox",
     "--window-size=1440,900",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ONLY_LOOPBACK,
 ]
 
 Attach = Callable[[], AbstractContextManager[Page]]

@@ -24,15 +24,19 @@ def row_counts(folder: Path, written: Manifest) -> dict[str, Counter[Split]]:
 
 def ids(folder: Path, written: Manifest) -> dict[str, tuple[str, int]]:
     """Each scenario's file and row."""
-    places: dict[str, tuple[str, int]] = {}
-    for name in written.names_in("data"):
-        try:
-            with pq.ParquetFile(folder / name) as file:
-                found = file.read(["scenario_id"])["scenario_id"].to_pylist()
-        except (pa.ArrowException, OSError) as error:
-            raise LongtailError(f"{folder / name}: missing or damaged. Export again.") from error
-        places |= {id_: (name, index) for index, id_ in enumerate(found)}
-    return places
+    return {
+        row["scenario_id"]: (name, index)
+        for name in written.names_in("data")
+        for index, row in enumerate(rows(folder / name, ["scenario_id"]))
+    }
+
+
+def rows(path: Path, columns: list[str]) -> list[dict[str, Any]]:
+    try:
+        with pq.ParquetFile(path) as file:
+            return list(file.read(columns).to_pylist())
+    except (pa.ArrowException, OSError, ValueError) as error:
+        raise LongtailError(f"{path}: missing or damaged. Export again.") from error
 
 
 def scenario(folder: Path, name: str, index: int) -> dict[str, Any]:

@@ -95,7 +95,7 @@ def _import_shard(
     project: Project, shard: shards.Shard, split: Split | None, report: Report
 ) -> Generator[Counter[str] | str]:
     """For each row, what was added, or its problem."""
-    ids, release = shard.ids(), origins.release_of(shard.path)
+    ids, release = shard.ids, origins.release_of(shard.path)
     stated, beside = origins.stated(release), release and extras.ShardExtras(shard.path, ids, release)
     if release and release.licence not in ("", project.settings.licence):
         report.note(f"This release is under {release.licence!r}, which holds for what you make of it.")
@@ -127,6 +127,6 @@ def _needed_bytes(project: Project, found: Sequence[shards.Shard]) -> int:
         stored = scenarios.ids_with_frames(session)
     needed_bytes = 0.0
     for shard in found:
-        if ids := shard.ids():
+        if ids := shard.ids:
             needed_bytes += shard.path.stat().st_size * sum(str(id_) not in stored for id_ in ids) / len(ids)
     return round(needed_bytes * _WITH_PREVIEWS)

@@ -14,6 +14,7 @@ from playwright.sync_api import BrowserContext, Page, Playwright
 
 from benchmarks.peers.contestant import Contestant
 from benchmarks.peers.material import QUESTIONS
+from tests.support.browsing import ONLY_LOOPBACK
 from tests.support.programs import require
 from tests.support.running import is_listening
 
@@ -69,7 +70,7 @@ def _open_browser(playwright: Playwright, profile: Path) -> BrowserContext:
     browser = playwright.chromium.launch_persistent_context(
         profile,
         executable_path=require("chromium"),
-        args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+        args=[ONLY_LOOPBACK],
         viewport={"width": 1440, "height": 900},
         locale="en-US",
     )

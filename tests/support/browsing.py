@@ -4,6 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
+ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 MARKUP = '<img src=x onerror=alert(1)> **bold** :red[x] "quoted" $1$'
 _GUIDE_SEEN = """if (location.host)
     for (const code of ["en", "es", "zh"]) localStorage[`longtail_guide_${code}`] = true"""
@@ -28,10 +29,9 @@ def launch(
     is_new=False,
 ):
     """is_new is a first visitor, who is shown the guide."""
-    only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     browser = playwright.chromium.launch(
         executable_path=chromium,
-        args=[only_loopback, *arguments],
+        args=[ONLY_LOOPBACK, *arguments],
         env=env,
         ignore_default_args=["--mute-audio"] if env else [],
     )

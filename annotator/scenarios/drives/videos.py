@@ -1,12 +1,11 @@
 """A video as footage: its size, and its frames as upright JPEGs in their true colours."""
 
-from collections import deque
-from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import av
 import numpy as np
+from av.container import InputContainer
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 from PIL import Image
 
@@ -15,7 +14,7 @@ from annotator.scenarios.drives import containers, jpegs
 from annotator.scenarios.drives.footage import ChangedError, Footage, Timeline, fingerprint
 from annotator.scenarios.drives.seeking import Seeker
 from store.errors import LongtailError
-from store.lanes import CORES
+from store.lanes import CORES, side_by_side
 
 _SAMPLES = 32
 # By the signs of a display matrix's first two rows and columns.
@@ -53,25 +52,23 @@ def pictures(
         raise ChangedError
     full_px = previews.turned_size(footage.size_px, footage.orientation)
     size_px = previews.turned_size(previews.fitted(footage.size_px, width_px), footage.orientation)
-    results: dict[int, Future[bytes]] = {}
-    waiting: deque[Future[bytes]] = deque()
 
-    def encode(frame: av.VideoFrame) -> bytes:
-        image = previews.upright(_image(frame, size_px), footage.orientation)
-        return jpegs.encode(image, width_px)
-
-    with containers.opened(footage.path) as (container, stream), ThreadPoolExecutor(CORES) as pool:
-        stream.thread_type = "AUTO"
-        stream.codec_context.thread_count = CORES + 1
+    def decoded(container: InputContainer, stream: av.VideoStream) -> Iterator[tuple[int, av.VideoFrame]]:
         for index, frame in Seeker(container, stream, timeline).frames(indices):
             if _square_pixel_size(frame, stream) != full_px:
                 when = containers.when(timeline, timeline.frames[index])
                 raise LongtailError(f"has changed its frame size by {when}; split it where it does")
-            results[index] = pool.submit(encode, frame)
-            waiting.append(results[index])
-            if len(waiting) > CORES:  # or decoded frames would pile up
-                waiting.popleft().result()
-        return [results[index].result() for index in indices]
+            yield index, frame
+
+    def encode(numbered: tuple[int, av.VideoFrame]) -> tuple[int, bytes]:
+        index, frame = numbered
+        return index, jpegs.encode(previews.upright(_image(frame, size_px), footage.orientation), width_px)
+
+    with containers.opened(footage.path) as (container, stream):
+        stream.thread_type = "AUTO"
+        stream.codec_context.thread_count = CORES + 1
+        found = dict(side_by_side(encode, decoded(container, stream), CORES, queued=1))
+    return [found[index] for index in indices]
 
 
 def _fingerprint(path: Path) -> str:

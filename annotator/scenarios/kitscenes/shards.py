@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -65,6 +66,7 @@ class Shard:
         _check_columns(schema)
         return cls(path, metadata, [name for name in kitscenes.SCHEMA.names if name in schema.names])
 
+    @cached_property
     def ids(self) -> list[Any]:
         try:
             with pq.ParquetFile(self.path, metadata=self.metadata) as file:

@@ -4,11 +4,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.parquet as pq
 from pydantic import BaseModel, StrictStr, ValidationError
 
 from annotator.scenarios.kitscenes import rows, shards
+from exporters import reading
 from exporters.manifest import Manifest
 from store.errors import LongtailError, first_cause
 from store.truths import Truth
@@ -26,7 +25,7 @@ def read(folder: Path, release: Manifest) -> dict[str, Truth]:
     found = {}
     for path in (folder / name for name in release.names_in("data")):
         split = shards.split_of(path) or Split.TRAIN
-        for number, values in enumerate(_values(path), start=1):
+        for number, values in enumerate(reading.rows(path, list(_Row.model_fields)), start=1):
             try:
                 row = _Row.model_validate(values)
                 past, futures = rows.trajectories(row.trajectory)
@@ -39,11 +38,3 @@ def read(folder: Path, release: Manifest) -> dict[str, Truth]:
                 split, row.scenario_types, np.array(past), references_m, is_driven, False
             )
     return dict(sorted(found.items()))
-
-
-def _values(path: Path) -> list[dict[str, Any]]:
-    try:
-        with pq.ParquetFile(path) as file:
-            return list(file.read(list(_Row.model_fields)).to_pylist())
-    except (pa.ArrowException, OSError, ValueError) as error:
-        raise LongtailError(f"{path}: missing or damaged. Export again.") from error
